@@ -1,0 +1,41 @@
+#include "traces/options.h"
+
+#include <stdio.h>
+
+bool options_parse(const char *usage, const char *summary,
+                   const GOptionEntry *entries, bool has_program,
+                   GStrv *arguments, GError **error)
+{
+    g_autoptr(GOptionContext) context = g_option_context_new(usage);
+    g_autoptr(GError) problem = NULL;
+    char **words;
+
+    g_option_context_set_summary(context, summary);
+    g_option_context_set_strict_posix(context, has_program);
+    g_option_context_add_main_entries(context, entries, NULL);
+    if (!g_option_context_parse_strv(context, arguments, &problem))
+        return MISUSE(error, "%s", problem->message);
+    /* Left in front are the program's name and, at times, "--". */
+    words = *arguments + 1;
+    *arguments = g_strdupv(words + (g_strcmp0(*words, "--") == 0));
+    g_strfreev(words - 1);
+    return true;
+}
+
+int options_report(const GError *error)
+{
+    bool is_misuse = g_error_matches(error, CPSIM_ERROR, CPSIM_ERROR_MISUSED);
+
+    fprintf(stderr, "cpsim: %s\n", error->message);
+    if (is_misuse)
+        fprintf(stderr, "Try \"%s --help\".\n", g_get_prgname());
+    return is_misuse ? 2 : 1;
+}
+
+char *options_beside_program(const char *name)
+{
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *folder = g_path_get_dirname(program ? program : ".");
+
+    return g_build_filename(folder, name, NULL);
+}

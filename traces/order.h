@@ -1,0 +1,35 @@
+/* What the OpenCL specification orders, and nothing that a driver adds.
+ *
+ * Each call gets the list of calls that must be complete before it: a command
+ * before it starts, a host wait before it returns, a user event before it is
+ * complete. What a thread waited for earlier is not listed; it follows from the
+ * order of the thread's calls. The lists are linear in the size of the trace.
+ */
+#ifndef TRACES_ORDER_H
+#define TRACES_ORDER_H
+
+#include "traces/trace.h"
+
+enum order_kind {
+    ORDER_QUEUE,   /* in-order queues, and "everything earlier" */
+    ORDER_EVENT,   /* a wait list, or the call that sets a user event */
+    ORDER_BARRIER, /* the latest barrier of an out-of-order queue */
+};
+
+struct order_edge {
+    uint32_t from;
+    enum order_kind kind;
+};
+
+struct order {
+    /* Call i has edges[firsts[i]] up to, but not, edges[firsts[i + 1]]. */
+    uint32_t *firsts;
+    struct order_edge *edges;
+};
+
+struct order *order_new(const struct trace *trace);
+void order_free(struct order *order);
+typedef struct order Order;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Order, order_free)
+
+#endif

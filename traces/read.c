@@ -1,0 +1,387 @@
+/* The outline of a trace file: its header, statements, repeats and end. */
+#include "traces/read.h"
+
+#include "traces/lines.h"
+#include "traces/reader.h"
+
+#include <string.h>
+
+#define MAX_REPEAT_DEPTH 32
+#define MAX_REPEATED_STATEMENTS (3.0 * TRACE_MAX_CALLS)
+
+#define COMMAND_TAIL " [after=EVENTS] [event] [ran=START+LENGTH]"
+#define EXTENT " [offset=SIZE] [bytes=SIZE | region=BYTESxROWSxSLICES]"
+#define SHAPE " [groups=N | global=N] [group-size=N] [offset=N]"
+
+static const char *const call_syntax[TRACE_OPS] = {
+    [TRACE_LAUNCH] = "QUEUE KERNEL [args=LIST] [time=TIME]" SHAPE COMMAND_TAIL,
+    [TRACE_WRITE] = "QUEUE BUFFER" EXTENT " [pinned] [blocking]" COMMAND_TAIL,
+    [TRACE_READ] = "QUEUE BUFFER" EXTENT " [pinned] [blocking]" COMMAND_TAIL,
+    [TRACE_COPY] = "QUEUE FROM TO" EXTENT " [to-offset=SIZE]" COMMAND_TAIL,
+    [TRACE_FILL] = "QUEUE BUFFER" EXTENT COMMAND_TAIL,
+    [TRACE_MAP] = "QUEUE BUFFER" EXTENT
+                  " [for-read] [for-write] [discard] [blocking]" COMMAND_TAIL,
+    [TRACE_UNMAP] = "QUEUE BUFFER [offset=SIZE]" COMMAND_TAIL,
+    [TRACE_MIGRATE] = "QUEUE BUFFERS [to-host] [discard]" COMMAND_TAIL,
+    [TRACE_OTHER] = "QUEUE [blocking]" COMMAND_TAIL,
+    [TRACE_MARKER] = "QUEUE" COMMAND_TAIL,
+    [TRACE_BARRIER] = "QUEUE" COMMAND_TAIL,
+    [TRACE_FLUSH] = "QUEUE",
+    [TRACE_FINISH] = "QUEUE",
+    [TRACE_RELEASE] = "QUEUE",
+    [TRACE_WAIT] = "EVENT,EVENT...",
+    [TRACE_POLL] = "EVENT,EVENT...",
+    [TRACE_CALLBACK] = "EVENT",
+    [TRACE_USER_EVENT] = "with \"NAME =\" before it",
+    [TRACE_SET] = "USER-EVENT [failed]",
+    [TRACE_BUILD] = "TIME",
+    [TRACE_THINK] = "TIME [calls=N] [from=NAME]",
+};
+
+static void read_recorded(struct reader *reader)
+{
+    reader->trace->is_recorded = reader->trace->is_cut_short = true;
+}
+
+static void read_end_of_trace(struct reader *reader)
+{
+    reader->trace->is_cut_short = false;
+}
+
+static const struct verb {
+    const char *word, *syntax;
+    void (*read)(struct reader *reader);
+} verbs[] = {
+    {"thread", "NAME", reader_read_thread},
+    {"queue", "NAME [out-of-order] [profiling] [device=NAME] [context=NAME]",
+     reader_read_queue},
+    {"buffer",
+     "NAME size=SIZE [parent=BUFFER offset=SIZE] [image] [svm] [initialised] "
+     "[read-only] [pinned]",
+     reader_read_buffer},
+    {"kernel",
+     "NAME [time=TIME | group-time=TIME]" SHAPE
+     " [registers=N] [local=SIZE] [function=TEXT]",
+     reader_read_kernel},
+    {"phase",
+     "[ops=N] [chain=N] [slowest=N] [global=SIZE] [local=SIZE] "
+     "[barrier=local|global] [repeat=N]",
+     reader_read_phase},
+    {"device", "NAME [model=TEXT] [cpu] [units=N] [posed-as=TEXT]",
+     reader_read_device},
+    {"unmodelled", "TEXT [count=N]", reader_read_note},
+    {"recorded", "alone on its line", read_recorded},
+    {"end-of-trace", "alone on its line", read_end_of_trace},
+};
+
+/* A statement inside a repeat, kept to be read again. */
+struct kept {
+    struct statement statement;
+    uint64_t rounds;  /* of a `repeat` */
+    uint32_t partner; /* a `repeat` and its `end` point at each other */
+};
+
+struct outline {
+    struct reader reader;
+    GArray *kept;
+    GStringChunk *kept_text;
+    uint32_t open[MAX_REPEAT_DEPTH];
+    double rounds[MAX_REPEAT_DEPTH + 1]; /* of a statement at each depth */
+    double repeated_statements, repeated_calls;
+    unsigned depth;
+    bool has_header, has_ended;
+};
+
+static bool is_verb(const struct statement *statement, const char *word)
+{
+    return *statement->verb == *word && strcmp(statement->verb, word) == 0;
+}
+
+static void end_statement(struct reader *reader, const char *syntax)
+{
+    char *message;
+
+    reader_refuse_leftovers(reader);
+    if (!reader->error)
+        return;
+    message = g_strdup_printf("%s\n  expected: %s %s", reader->error->message,
+                              reader->statement->verb, syntax);
+    g_free(reader->error->message);
+    reader->error->message = message;
+}
+
+static void refuse_verb(struct reader *reader)
+{
+    g_autoptr(GString) known = g_string_new(NULL);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(verbs); i++)
+        g_string_append_printf(known, "%s, ", verbs[i].word);
+    for (enum trace_op op = 0; op < TRACE_OPS; op++)
+        g_string_append_printf(known, "%s, ", trace_op_word(op));
+    reader_fail(reader, "\"%.80s\" is no statement; expected %srepeat or end",
+                reader->statement->verb, known->str);
+}
+
+static void begin_statement(struct reader *reader,
+                            const struct statement *statement)
+{
+    reader->statement = statement;
+    reader->used_parts = 0;
+}
+
+static void refuse_label(struct reader *reader)
+{
+    if (reader->statement->label)
+        reader_fail(reader, "only a call can have \"%.80s =\" before it",
+                    reader->statement->label);
+}
+
+/* TRACE_OPS if the statement is no call. */
+static enum trace_op find_op(const struct statement *statement)
+{
+    enum trace_op op = 0;
+
+    while (op < TRACE_OPS && !is_verb(statement, trace_op_word(op)))
+        op++;
+    return op;
+}
+
+static void run_statement(struct reader *reader,
+                          const struct statement *statement)
+{
+    enum trace_op op = find_op(statement);
+
+    begin_statement(reader, statement);
+    if (op < TRACE_OPS) {
+        reader_read_call(reader, op);
+        end_statement(reader, call_syntax[op]);
+        return;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(verbs); i++) {
+        if (is_verb(statement, verbs[i].word)) {
+            refuse_label(reader);
+            verbs[i].read(reader);
+            end_statement(reader, verbs[i].syntax);
+            return;
+        }
+    }
+    refuse_verb(reader);
+}
+
+static void unroll(struct outline *outline)
+{
+    uint64_t rounds_left[MAX_REPEAT_DEPTH] = {0};
+    unsigned depth = 0;
+
+    for (uint32_t i = 0; i < outline->kept->len && !outline->reader.error;
+         i++) {
+        const struct kept *kept = &g_array_index(outline->kept, struct kept, i);
+
+        if (kept->partner == TRACE_NONE)
+            run_statement(&outline->reader, &kept->statement);
+        else if (kept->partner > i && kept->rounds > 0)
+            rounds_left[depth++] = kept->rounds;
+        else if (kept->partner > i || --rounds_left[depth - 1] > 0)
+            i = kept->partner;
+        else
+            depth--;
+    }
+    g_array_set_size(outline->kept, 0);
+    g_string_chunk_clear(outline->kept_text);
+}
+
+static void open_repeat(struct outline *outline, struct kept *kept)
+{
+    struct reader *reader = &outline->reader;
+    double rounds =
+        reader_parse(reader, reader_word(reader, "a count"), QUANTITY_COUNT);
+
+    refuse_label(reader);
+    end_statement(reader, "N");
+    if (outline->depth == MAX_REPEAT_DEPTH) {
+        reader_fail(reader, "over the limit of %d nested repeats",
+                    MAX_REPEAT_DEPTH);
+        return;
+    }
+    kept->rounds = (uint64_t)rounds;
+    outline->open[outline->depth] = outline->kept->len;
+    outline->rounds[outline->depth + 1] =
+        outline->rounds[outline->depth] * rounds;
+    outline->depth++;
+}
+
+static void close_repeat(struct outline *outline, struct kept *kept)
+{
+    refuse_label(&outline->reader);
+    end_statement(&outline->reader, "alone on its line");
+    if (outline->depth == 0) {
+        reader_fail(&outline->reader,
+                    "\"end\" closes nothing; expected a repeat before it");
+        return;
+    }
+    kept->partner = outline->open[--outline->depth];
+    g_array_index(outline->kept, struct kept, kept->partner).partner =
+        outline->kept->len;
+}
+
+/* Counts before unrolling, so that an endless trace is refused at once. */
+static void keep_statement(struct outline *outline,
+                           const struct statement *statement)
+{
+    struct reader *reader = &outline->reader;
+    struct kept kept = {.statement = *statement, .partner = TRACE_NONE};
+
+    begin_statement(reader, statement);
+    outline->repeated_statements += outline->rounds[outline->depth];
+    if (find_op(statement) < TRACE_THINK)
+        outline->repeated_calls += outline->rounds[outline->depth];
+    if (outline->repeated_calls > TRACE_MAX_CALLS ||
+        outline->repeated_statements > MAX_REPEATED_STATEMENTS)
+        reader_fail(reader,
+                    "the repeats take the trace over the limit of %d calls",
+                    TRACE_MAX_CALLS);
+    else if (is_verb(statement, "repeat"))
+        open_repeat(outline, &kept);
+    else if (is_verb(statement, "end"))
+        close_repeat(outline, &kept);
+    g_array_append_val(outline->kept, kept);
+    if (outline->depth == 0)
+        unroll(outline);
+}
+
+static void read_header(struct reader *reader, const char *problem)
+{
+    const struct statement *statement = reader->statement;
+    double format;
+
+    if (problem || statement->label || !is_verb(statement, "cpsim-trace") ||
+        statement->part_count != 1 ||
+        !quantity_parse(statement->parts[0].value, QUANTITY_COUNT, &format))
+        reader_fail(reader,
+                    "this is not a trace; expected \"cpsim-trace %d\" first",
+                    TRACE_FORMAT);
+    else if (format != TRACE_FORMAT)
+        reader_fail(reader,
+                    "the trace has format %.0f; this cpsim reads format %d",
+                    format, TRACE_FORMAT);
+}
+
+static void read_line(struct outline *outline, const struct line *line,
+                      struct statement *statement)
+{
+    struct reader *reader = &outline->reader;
+    bool is_text =
+        g_utf8_validate(line->text, (gssize)strcspn(line->text, "#"), NULL);
+    const char *problem = statement_split(
+        outline->depth ? g_string_chunk_insert(outline->kept_text, line->text)
+                       : line->text,
+        statement);
+
+    statement->line = line->number;
+    begin_statement(reader, statement);
+    /* A recording that stops in mid-line may have lost digits. */
+    if (!statement->verb || (!line->is_ended && reader->trace->is_cut_short &&
+                             !is_verb(statement, "end-of-trace")))
+        return;
+    if (!outline->has_header)
+        read_header(reader, problem);
+    else if (problem || !is_text)
+        reader_fail(reader, "%s",
+                    is_text ? problem
+                            : "found another encoding; expected UTF-8 text");
+    else if (outline->has_ended)
+        reader_fail(reader,
+                    "found \"%.80s\"; expected nothing after "
+                    "end-of-trace",
+                    statement->verb);
+    else if (outline->depth || is_verb(statement, "repeat") ||
+             is_verb(statement, "end"))
+        keep_statement(outline, statement);
+    else
+        run_statement(reader, statement);
+    outline->has_header = true;
+    outline->has_ended = is_verb(statement, "end-of-trace");
+}
+
+static void read_lines(struct outline *outline, struct lines *lines,
+                       struct statement *statement)
+{
+    struct reader *reader = &outline->reader;
+    struct line line;
+
+    while (!reader->error && lines_next(lines, &line, &reader->error))
+        read_line(outline, &line, statement);
+    begin_statement(reader, statement);
+    if (lines_were_truncated(lines) && !reader->trace->is_recorded)
+        reader_fail(reader, "the gzip data stops here; expected a whole file");
+    if (!outline->has_header)
+        reader_fail(reader, "the file is empty; expected \"cpsim-trace %d\"",
+                    TRACE_FORMAT);
+    if (outline->depth && !reader->error) {
+        statement->line = g_array_index(outline->kept, struct kept,
+                                        outline->open[outline->depth - 1])
+                              .statement.line;
+        reader_fail(reader, "this repeat is left open; expected \"end\"");
+    }
+    if (!reader->error)
+        reader_end_calls(reader);
+}
+
+static void open_outline(struct outline *outline, struct trace *trace)
+{
+    struct reader *reader = &outline->reader;
+
+    *outline = (struct outline){.reader.trace = trace, .rounds = {1}};
+    outline->kept = g_array_new(FALSE, FALSE, sizeof(struct kept));
+    outline->kept_text = g_string_chunk_new(4096);
+    for (int i = 0; i < READER_NAMESPACES; i++)
+        reader->names[i] = g_hash_table_new(g_str_hash, g_str_equal);
+    reader->early_names = g_hash_table_new(g_str_hash, g_str_equal);
+    reader->open_maps =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    reader->set_events = g_hash_table_new(NULL, NULL);
+    reader->rebound = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    reader->last_launches = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    reader->threads = g_array_new(FALSE, TRUE, sizeof(struct reader_thread));
+    reader->args = g_array_new(FALSE, TRUE, sizeof(struct trace_arg));
+}
+
+static void close_outline(struct outline *outline)
+{
+    struct reader *reader = &outline->reader;
+
+    g_array_unref(outline->kept);
+    g_string_chunk_free(outline->kept_text);
+    for (int i = 0; i < READER_NAMESPACES; i++)
+        g_hash_table_unref(reader->names[i]);
+    g_hash_table_unref(reader->early_names);
+    g_hash_table_unref(reader->open_maps);
+    g_hash_table_unref(reader->set_events);
+    g_array_unref(reader->rebound);
+    g_array_unref(reader->last_launches);
+    g_array_unref(reader->threads);
+    g_array_unref(reader->args);
+}
+
+struct trace *trace_read(const char *path, bool with_hash, GError **error)
+{
+    g_autoptr(GChecksum) checksum =
+        with_hash ? g_checksum_new(G_CHECKSUM_SHA256) : NULL;
+    g_autoptr(Lines) lines = lines_open(path, checksum, error);
+    g_autoptr(Trace) trace = trace_new(path);
+    struct statement statement = {.line = 1};
+    struct outline outline;
+
+    if (!lines)
+        return NULL;
+    open_outline(&outline, trace);
+    read_lines(&outline, lines, &statement);
+    close_outline(&outline);
+    if (outline.reader.error) {
+        g_propagate_error(error, outline.reader.error);
+        return NULL;
+    }
+    if (checksum)
+        trace->sha256 = g_strdup(g_checksum_get_string(checksum));
+    return g_steal_pointer(&trace);
+}

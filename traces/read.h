@@ -1,0 +1,11 @@
+/* Reads a trace from its text form, plain or gzipped. */
+#ifndef TRACES_READ_H
+#define TRACES_READ_H
+
+#include "traces/trace.h"
+
+/* An error starts with "path:line:". Hashing is optional, for it costs about as
+ * much as reading. */
+struct trace *trace_read(const char *path, bool with_hash, GError **error);
+
+#endif

@@ -1,0 +1,201 @@
+/* Reads the statements that declare things. */
+#include "traces/reader.h"
+
+#include <string.h>
+
+static const char *declare(struct reader *reader, enum reader_namespace space,
+                           const GArray *array)
+{
+    return reader_bind(reader, space, reader_word(reader, "a name"),
+                       array->len);
+}
+
+static const char *text_option(struct reader *reader, const char *key)
+{
+    return trace_intern(reader->trace, reader_option(reader, key));
+}
+
+void reader_read_device(struct reader *reader)
+{
+    GArray *devices = reader->trace->devices;
+    struct trace_device device = {0};
+
+    device.name = declare(reader, READER_DEVICES, devices);
+    device.model = text_option(reader, "model");
+    device.posed_as = text_option(reader, "posed-as");
+    device.units =
+        (uint64_t)reader_quantity(reader, "units", QUANTITY_COUNT, 0);
+    device.is_cpu = reader_has_word(reader, "cpu");
+    if (devices->len == TRACE_MAX_DEVICES)
+        reader_fail(reader, "over the limit of %d devices", TRACE_MAX_DEVICES);
+    g_array_append_val(devices, device);
+}
+
+void reader_read_queue(struct reader *reader)
+{
+    struct trace *trace = reader->trace;
+    const char *device = reader_option(reader, "device");
+    struct trace_queue queue = {0};
+
+    queue.name = declare(reader, READER_QUEUES, trace->queues);
+    queue.context = text_option(reader, "context");
+    if (!reader_has_word(reader, "in-order"))
+        queue.flags = reader_flags(reader, words_queue_flags, ~0U);
+    queue.flags |= reader_flags(reader, words_queue_flags, TRACE_PROFILING);
+    if (device) {
+        queue.device = reader_find(reader, READER_DEVICES, device);
+    } else if (trace->devices->len == 0) {
+        struct trace_device implied = {
+            .name = reader_bind(reader, READER_DEVICES, "gpu", 0)};
+
+        g_array_append_val(trace->devices, implied);
+    }
+    g_array_append_val(trace->queues, queue);
+}
+
+static void place_in_parent(struct reader *reader, struct trace_buffer *buffer,
+                            const char *name)
+{
+    uint32_t index = reader_find(reader, READER_BUFFERS, name);
+    const struct trace_buffer *parent;
+
+    buffer->offset_bytes = reader_size(reader, "offset");
+    if (index >= reader->trace->buffers->len) {
+        reader_fail(reader, "a buffer cannot be its own parent");
+        return;
+    }
+    parent = TRACE_AT(reader->trace, buffer, index);
+    if (buffer->offset_bytes + buffer->bytes > parent->bytes)
+        reader_fail(reader, "%s reaches past the end of %s, which holds %s",
+                    buffer->name, name,
+                    quantity_format_size(parent->bytes).text);
+    buffer->offset_bytes += parent->offset_bytes;
+    buffer->parent = parent->parent == TRACE_NONE ? index : parent->parent;
+}
+
+void reader_read_buffer(struct reader *reader)
+{
+    const char *parent = reader_option(reader, "parent");
+    struct trace_buffer buffer = {.parent = TRACE_NONE};
+
+    buffer.name = declare(reader, READER_BUFFERS, reader->trace->buffers);
+    buffer.flags = reader_flags(reader, words_buffer_flags, ~0U);
+    buffer.bytes = reader_size(reader, "size");
+    if (buffer.bytes == 0)
+        reader_fail(reader, "%s has no size; expected such as size=4MiB",
+                    buffer.name);
+    if (parent)
+        place_in_parent(reader, &buffer, parent);
+    g_array_append_val(reader->trace->buffers, buffer);
+}
+
+static void count_items(struct reader *reader, struct trace_shape *shape,
+                        const uint64_t groups[3])
+{
+    double items = 1;
+
+    if (shape->group[0] == 0)
+        reader_fail(reader, "groups= does not say how large they are; "
+                            "expected group-size= too");
+    for (int i = 0; i < 3; i++) {
+        items *= (double)groups[i] * (double)shape->group[i];
+        shape->global[i] = groups[i] * shape->group[i];
+    }
+    if (items > QUANTITY_MAX)
+        reader_fail(reader, "over the limit of 2^53 work-items in a launch");
+}
+
+void reader_read_shape(struct reader *reader, struct trace_shape *shape)
+{
+    const char *group = reader_option(reader, "group-size");
+    uint64_t groups[3];
+
+    if (group && strcmp(group, "auto") == 0)
+        memset(shape->group, 0, sizeof shape->group);
+    else if (reader_dimensions(reader, "group-size", 1, shape->group) &&
+             !(shape->group[0] && shape->group[1] && shape->group[2]))
+        reader_fail(reader, "a work-group is empty; expected a size from 1");
+    reader_dimensions(reader, "offset", 0, shape->offset);
+    if (reader_dimensions(reader, "groups", 1, groups))
+        count_items(reader, shape, groups);
+    else if (!reader_dimensions(reader, "global", 1, shape->global))
+        return;
+    shape->is_empty =
+        !(shape->global[0] && shape->global[1] && shape->global[2]);
+}
+
+void reader_read_kernel(struct reader *reader)
+{
+    struct trace *trace = reader->trace;
+    struct trace_kernel kernel = {.phases.first = trace->phases->len};
+    uint32_t no_launch = TRACE_NONE;
+
+    kernel.name = declare(reader, READER_KERNELS, trace->kernels);
+    kernel.function = text_option(reader, "function");
+    if (!kernel.function)
+        kernel.function = kernel.name;
+    reader_read_shape(reader, &kernel.shape);
+    kernel.registers =
+        (uint64_t)reader_quantity(reader, "registers", QUANTITY_COUNT, 0);
+    kernel.local_bytes = reader_size(reader, "local");
+    kernel.time_ns = reader_time(reader, "time");
+    kernel.group_time_ns = reader_time(reader, "group-time");
+    if (kernel.time_ns >= 0 && kernel.group_time_ns >= 0)
+        reader_fail(reader, "found both time= and group-time=; expected one");
+    g_array_append_val(trace->kernels, kernel);
+    g_array_append_val(reader->last_launches, no_launch);
+}
+
+static enum trace_fence read_fence(struct reader *reader)
+{
+    const char *fence = reader_option(reader, "barrier");
+
+    if (!fence)
+        return TRACE_NO_BARRIER;
+    if (g_ascii_strcasecmp(fence, "global") == 0)
+        return TRACE_FENCE_GLOBAL;
+    if (g_ascii_strcasecmp(fence, "local") != 0)
+        reader_fail(reader, "found barrier=%.80s; expected local or global",
+                    fence);
+    return TRACE_FENCE_LOCAL;
+}
+
+void reader_read_phase(struct reader *reader)
+{
+    struct trace *trace = reader->trace;
+    struct trace_kernel *kernel;
+    struct trace_phase phase = {.fence = read_fence(reader)};
+
+    if (trace->kernels->len == 0) {
+        reader_fail(reader, "a phase has no kernel; expected one before it");
+        return;
+    }
+    kernel = TRACE_AT(trace, kernel, trace->kernels->len - 1);
+    if (kernel->time_ns >= 0 || kernel->group_time_ns >= 0)
+        reader_fail(reader,
+                    "kernel %s already has a time; expected a time or phases, "
+                    "not both",
+                    kernel->name);
+    phase.ops = reader_quantity(reader, "ops", QUANTITY_NUMBER, 0);
+    phase.chain_ops =
+        reader_quantity(reader, "chain", QUANTITY_NUMBER, phase.ops);
+    phase.slowest_ops =
+        reader_quantity(reader, "slowest", QUANTITY_NUMBER, phase.ops);
+    phase.global_bytes = (double)reader_size(reader, "global");
+    phase.local_bytes = (double)reader_size(reader, "local");
+    phase.repeat = reader_quantity(reader, "repeat", QUANTITY_COUNT, 1);
+    if (phase.chain_ops > phase.ops || phase.slowest_ops < phase.ops)
+        reader_fail(reader, "the counts contradict each other; expected "
+                            "chain <= ops <= slowest");
+    kernel->phases.count++;
+    g_array_append_val(trace->phases, phase);
+}
+
+void reader_read_note(struct reader *reader)
+{
+    const char *text = reader_word(reader, "a text in quotes");
+
+    trace_add_note(
+        reader->trace, text,
+        (uint64_t)reader_quantity(reader, "count", QUANTITY_COUNT, 1));
+}

@@ -1,0 +1,221 @@
+#include "traces/reader.h"
+
+#include <math.h>
+#include <string.h>
+
+static const char *const namespace_words[READER_NAMESPACES] = {
+    "device", "queue", "buffer", "kernel", "thread", "event"};
+
+void reader_fail(struct reader *reader, const char *format, ...)
+{
+    va_list values;
+
+    if (reader->error)
+        return;
+    va_start(values, format);
+    reader->error =
+        g_error_new_valist(CPSIM_ERROR, CPSIM_ERROR_FAILED, format, values);
+    va_end(values);
+    g_prefix_error(&reader->error, "%s:%u: ", reader->trace->path,
+                   reader->statement->line);
+}
+
+static bool is_unused(const struct reader *reader, unsigned part)
+{
+    return !(reader->used_parts & (1U << part));
+}
+
+static const char *take(struct reader *reader, unsigned part)
+{
+    reader->used_parts |= 1U << part;
+    return reader->statement->parts[part].value;
+}
+
+const char *reader_word(struct reader *reader, const char *what)
+{
+    for (unsigned i = 0; i < reader->statement->part_count; i++)
+        if (is_unused(reader, i) && !reader->statement->parts[i].key)
+            return take(reader, i);
+    reader_fail(reader, "\"%s\" is incomplete; expected %s",
+                reader->statement->verb, what);
+    return "";
+}
+
+const char *reader_option(struct reader *reader, const char *key)
+{
+    for (unsigned i = 0; i < reader->statement->part_count; i++) {
+        const char *other = reader->statement->parts[i].key;
+
+        if (other && *other == *key && strcmp(other, key) == 0)
+            return take(reader, i);
+    }
+    return NULL;
+}
+
+bool reader_has_word(struct reader *reader, const char *word)
+{
+    for (unsigned i = 0; i < reader->statement->part_count; i++) {
+        const struct statement_part *part = &reader->statement->parts[i];
+
+        if (is_unused(reader, i) && !part->key &&
+            g_ascii_strcasecmp(part->value, word) == 0)
+            return take(reader, i) != NULL;
+    }
+    return false;
+}
+
+unsigned reader_flags(struct reader *reader, const struct words_flag *table,
+                      unsigned allowed)
+{
+    unsigned flags = 0;
+
+    for (; table->word; table++)
+        if ((table->flag & allowed) && reader_has_word(reader, table->word))
+            flags |= table->flag;
+    return flags;
+}
+
+void reader_refuse_leftovers(struct reader *reader)
+{
+    for (unsigned i = 0; i < reader->statement->part_count; i++) {
+        const struct statement_part *part = &reader->statement->parts[i];
+
+        if (is_unused(reader, i))
+            reader_fail(reader, "\"%.80s%s\" is unknown or repeated here",
+                        part->key ? part->key : part->value,
+                        part->key ? "=" : "");
+    }
+}
+
+double reader_parse(struct reader *reader, const char *text,
+                    enum quantity quantity)
+{
+    double value;
+
+    if (quantity_parse(text, quantity, &value))
+        return value;
+    reader_fail(reader, "found \"%.80s\"; expected %s", text,
+                quantity_expected(quantity));
+    return 0;
+}
+
+double reader_quantity(struct reader *reader, const char *key,
+                       enum quantity quantity, double absent)
+{
+    const char *text = reader_option(reader, key);
+
+    return text ? reader_parse(reader, text, quantity) : absent;
+}
+
+uint64_t reader_size(struct reader *reader, const char *key)
+{
+    return (uint64_t)reader_quantity(reader, key, QUANTITY_SIZE, 0);
+}
+
+int64_t reader_time(struct reader *reader, const char *key)
+{
+    const char *text = reader_option(reader, key);
+
+    return text ? llround(reader_parse(reader, text, QUANTITY_TIME))
+                : TRACE_NO_TIME;
+}
+
+bool reader_dimensions(struct reader *reader, const char *key, uint64_t rest,
+                       uint64_t sizes[3])
+{
+    const char *text = reader_option(reader, key);
+    char copy[64];
+    char *next = copy;
+    bool is_valid;
+    double product = 1;
+
+    if (!text)
+        return false;
+    is_valid = g_strlcpy(copy, text, sizeof copy) < sizeof copy;
+    for (int i = 0; i < 3; i++) {
+        double size = (double)rest;
+
+        if (next && !quantity_parse(strsep(&next, "xX"), QUANTITY_COUNT, &size))
+            is_valid = false;
+        sizes[i] = is_valid ? (uint64_t)size : 1;
+        product *= (double)sizes[i];
+    }
+    if (!is_valid || next || (rest && product > QUANTITY_MAX))
+        reader_fail(reader,
+                    "found %s=%.80s; expected one to three whole numbers such "
+                    "as 256 or 16x16, with a product up to 2^53",
+                    key, text);
+    return true;
+}
+
+bool reader_next_item(struct reader *reader, const char **list,
+                      char item[READER_MAX_NAME_BYTES + 1])
+{
+    size_t length;
+
+    if (!*list || reader->error)
+        return false;
+    length = strcspn(*list, ",");
+    if (length > READER_MAX_NAME_BYTES) {
+        reader_fail(reader, "a name is over the limit of %d bytes",
+                    READER_MAX_NAME_BYTES);
+        return false;
+    }
+    memcpy(item, *list, length);
+    item[length] = '\0';
+    *list = (*list)[length] ? *list + length + 1 : NULL;
+    return true;
+}
+
+uint32_t reader_lookup(struct reader *reader, enum reader_namespace space,
+                       const char *name)
+{
+    /* Indices are stored plus one, so that "absent" wraps to TRACE_NONE. */
+    return GPOINTER_TO_UINT(g_hash_table_lookup(reader->names[space], name)) -
+           1;
+}
+
+uint32_t reader_find(struct reader *reader, enum reader_namespace space,
+                     const char *name)
+{
+    uint32_t index = reader_lookup(reader, space, name);
+
+    if (index == TRACE_NONE)
+        reader_fail(reader,
+                    "there is no %s \"%.80s\"; expected one that an earlier "
+                    "line names",
+                    namespace_words[space], name);
+    return index;
+}
+
+static bool is_name(const char *name)
+{
+    size_t length = 0;
+
+    for (; name[length]; length++)
+        if (!g_ascii_isalnum(name[length]) && !(name[length] & 0x80) &&
+            !strchr("_-.", name[length]))
+            return false;
+    return length > 0 && length <= READER_MAX_NAME_BYTES &&
+           !g_ascii_isdigit(*name) && *name != '-' && *name != '.' &&
+           strcmp(name, "none") != 0;
+}
+
+const char *reader_bind(struct reader *reader, enum reader_namespace space,
+                        const char *name, uint32_t index)
+{
+    const char *copy = trace_intern(reader->trace, name);
+    bool is_new = g_hash_table_insert(reader->names[space], (char *)copy,
+                                      GUINT_TO_POINTER(index + 1));
+
+    if (is_new && !is_name(name))
+        reader_fail(reader,
+                    "\"%.80s\" cannot be a name; expected a letter or _, then "
+                    "letters, digits, _, - or . (up to %d bytes, and not "
+                    "\"none\")",
+                    name, READER_MAX_NAME_BYTES);
+    if (!is_new && space != READER_EVENTS)
+        reader_fail(reader, "%s \"%s\" already exists; expected a new name",
+                    namespace_words[space], name);
+    return copy;
+}

@@ -1,0 +1,106 @@
+/* What the files of the trace reader share. Private to them.
+ *
+ * The first fault sticks, and the getters then return harmless values, so a
+ * statement is read straight through and checked once. */
+#ifndef TRACES_READER_H
+#define TRACES_READER_H
+
+#include "traces/quantity.h"
+#include "traces/statement.h"
+#include "traces/trace.h"
+#include "traces/words.h"
+
+#define READER_MAX_NAME_BYTES 255
+
+enum reader_namespace {
+    READER_DEVICES,
+    READER_QUEUES,
+    READER_BUFFERS,
+    READER_KERNELS,
+    READER_THREADS,
+    READER_EVENTS,
+    READER_NAMESPACES
+};
+
+struct reader_thread {
+    struct trace_call thinking; /* think time that awaits the next call */
+    bool is_thinking;
+};
+
+struct reader {
+    struct trace *trace;
+    GError *error;
+    const struct statement *statement;
+    uint32_t used_parts; /* a bit for each part that a getter took */
+    GHashTable *names[READER_NAMESPACES];
+    GHashTable *early_names; /* used as NAME~N before any binding: the line */
+    GArray *rebound;         /* by call: the last call with the same label */
+    GArray *last_launches;   /* by kernel */
+    GArray *threads;
+    GHashTable *open_maps; /* by buffer: a GArray of calls */
+    GHashTable *set_events;
+    GArray *args; /* scratch */
+    uint32_t thread;
+};
+
+void reader_fail(struct reader *reader, const char *format, ...)
+    G_GNUC_PRINTF(2, 3);
+
+/* The next bare word, which is required; `what` names it in a message. */
+const char *reader_word(struct reader *reader, const char *what);
+/* NULL if there is no such option. */
+const char *reader_option(struct reader *reader, const char *key);
+/* The flags among `allowed` that the statement spells out. */
+unsigned reader_flags(struct reader *reader, const struct words_flag *table,
+                      unsigned allowed);
+bool reader_has_word(struct reader *reader, const char *word);
+void reader_refuse_leftovers(struct reader *reader);
+
+double reader_parse(struct reader *reader, const char *text,
+                    enum quantity quantity);
+double reader_quantity(struct reader *reader, const char *key,
+                       enum quantity quantity, double absent);
+/* 0 if absent. */
+uint64_t reader_size(struct reader *reader, const char *key);
+/* TRACE_NO_TIME if absent. */
+int64_t reader_time(struct reader *reader, const char *key);
+/* Reads such as 16x16, with `rest` for the dimensions left out. False, with
+ * `sizes` untouched, if absent. */
+bool reader_dimensions(struct reader *reader, const char *key, uint64_t rest,
+                       uint64_t sizes[3]);
+
+/* Copies the next item of a comma-separated list and moves past it. *list is
+ * NULL after the last one. */
+bool reader_next_item(struct reader *reader, const char **list,
+                      char item[READER_MAX_NAME_BYTES + 1]);
+
+/* TRACE_NONE if the name is not bound. */
+uint32_t reader_lookup(struct reader *reader, enum reader_namespace space,
+                       const char *name);
+/* The same, but an unbound name is a fault. */
+uint32_t reader_find(struct reader *reader, enum reader_namespace space,
+                     const char *name);
+/* Returns the trace's copy of the name. Only events can be bound again. */
+const char *reader_bind(struct reader *reader, enum reader_namespace space,
+                        const char *name, uint32_t index);
+
+/* read_objects.c */
+void reader_read_device(struct reader *reader);
+void reader_read_queue(struct reader *reader);
+void reader_read_buffer(struct reader *reader);
+void reader_read_kernel(struct reader *reader);
+void reader_read_phase(struct reader *reader);
+void reader_read_note(struct reader *reader);
+/* Overrides whatever parts of `shape` the statement gives. */
+void reader_read_shape(struct reader *reader, struct trace_shape *shape);
+
+/* read_commands.c: each fills in call->detail. */
+void reader_read_launch(struct reader *reader, struct trace_call *call);
+void reader_read_transfer(struct reader *reader, struct trace_call *call);
+
+/* read_calls.c */
+void reader_read_thread(struct reader *reader);
+void reader_read_call(struct reader *reader, enum trace_op op);
+void reader_end_calls(struct reader *reader);
+
+#endif

@@ -1,0 +1,143 @@
+#include "traces/statement.h"
+
+#include "traces/quantity.h"
+
+#include <glib.h>
+#include <string.h>
+
+/* Words are written back over the line, without their quotes and with a NUL
+ * after each, so `out` never passes `in`. */
+struct scanner {
+    const char *in;
+    char *out;
+    const char *problem;
+    bool is_done;
+};
+
+static const char *skip_blanks(const char *text)
+{
+    for (;;) {
+        if (*text == ' ' || *text == '\t')
+            text++;
+        else if (text[0] == '\xc2' && text[1] == '\xa0') /* no-break space */
+            text += 2;
+        else
+            return text;
+    }
+}
+
+static bool ends_word(const char *text)
+{
+    return *text == '\0' || *text == '#' || *text == '=' ||
+           skip_blanks(text) != text;
+}
+
+static void copy_quoted(struct scanner *scanner)
+{
+    const char *in = scanner->in + 1;
+
+    for (; *in != '"'; in++) {
+        if (*in == '\\' && (in[1] == '"' || in[1] == '\\'))
+            in++;
+        if (*in == '\0') {
+            scanner->problem = "a quote is left open; expected a closing \"";
+            scanner->in = in;
+            return;
+        }
+        *scanner->out++ = *in;
+    }
+    scanner->in = in + 1;
+}
+
+/* People type "8 MiB" and "a, b" as readily as "8MiB" and "a,b". */
+static bool word_goes_on(const char *word, const char *end, const char *next)
+{
+    char unit[8];
+    size_t length = 0;
+
+    if (end == word || ends_word(next))
+        return false;
+    if (end[-1] == ',' || *next == ',')
+        return true;
+    if (!g_ascii_isdigit(end[-1]) || !(g_ascii_isdigit(*word) || *word == '.'))
+        return false;
+    for (; !ends_word(next + length); length++) {
+        if (length + 1 == sizeof unit)
+            return false;
+        unit[length] = next[length];
+    }
+    unit[length] = '\0';
+    return next[length] != '=' && quantity_is_unit(unit);
+}
+
+/* Also consumes an `=` that follows the word, and reports it. */
+static char *scan_word(struct scanner *scanner, bool *is_key)
+{
+    char *word = scanner->out;
+    const char *next;
+
+    do {
+        while (!ends_word(scanner->in)) {
+            if (*scanner->in == '"')
+                copy_quoted(scanner);
+            else
+                *scanner->out++ = *scanner->in++;
+        }
+        next = scanner->in = skip_blanks(scanner->in);
+    } while (word_goes_on(word, scanner->out, next));
+    *is_key = *next == '=';
+    scanner->in = skip_blanks(next + *is_key);
+    scanner->is_done = *scanner->in == '\0' || *scanner->in == '#';
+    *scanner->out++ = '\0';
+    return word;
+}
+
+static const char *lower_case(char *word)
+{
+    for (char *letter = word; *letter; letter++)
+        if (*letter >= 'A' && *letter <= 'Z')
+            *letter = g_ascii_tolower(*letter);
+    return word;
+}
+
+/* Returns the next word, and in `key` whatever came before its `=`. */
+static char *scan_part(struct scanner *scanner, char **key)
+{
+    bool is_key;
+    char *word = scan_word(scanner, &is_key);
+
+    *key = NULL;
+    if (!is_key)
+        return word;
+    *key = word;
+    if (**key && !scanner->is_done)
+        word = scan_word(scanner, &is_key);
+    if (is_key)
+        scanner->problem = "found a stray \"=\"; expected a name before it "
+                           "and a value after it";
+    return word;
+}
+
+const char *statement_split(char *text, struct statement *statement)
+{
+    struct scanner scanner = {.in = skip_blanks(text)};
+    char *key;
+
+    scanner.out = text;
+    statement->label = statement->verb = NULL;
+    statement->part_count = 0;
+    if (*scanner.in == '\0' || *scanner.in == '#')
+        return NULL;
+    statement->verb = lower_case(scan_part(&scanner, &key));
+    statement->label = key;
+    while (!scanner.is_done && !scanner.problem) {
+        struct statement_part *part = &statement->parts[statement->part_count];
+
+        if (statement->part_count++ == STATEMENT_MAX_PARTS)
+            return "too many words; expected one statement on a line, and "
+                   "commas between the names of a list";
+        part->value = scan_part(&scanner, &key);
+        part->key = key ? lower_case(key) : NULL;
+    }
+    return scanner.problem;
+}

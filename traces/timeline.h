@@ -1,0 +1,79 @@
+/* When each call of a trace happened, and why each command waited. */
+#ifndef TRACES_TIMELINE_H
+#define TRACES_TIMELINE_H
+
+#include "traces/trace.h"
+
+enum timeline_reason {
+    /* The specification. */
+    TIMELINE_QUEUE_ORDER,
+    TIMELINE_EVENT,
+    TIMELINE_BARRIER,
+    /* The driver. */
+    TIMELINE_DRIVER,
+    TIMELINE_FLUSH,
+    TIMELINE_MOVE,
+    /* The hardware. */
+    TIMELINE_CHANNEL,
+    TIMELINE_LATENCY,
+    TIMELINE_COPY_ENGINE,
+    TIMELINE_SLOTS,
+    TIMELINE_LOCAL_MEMORY,
+    TIMELINE_REASONS
+};
+
+enum timeline_outcome {
+    TIMELINE_NEVER_RAN,
+    TIMELINE_COMPLETE,
+    TIMELINE_TERMINATED /* by a failed user event */
+};
+
+/* Copy engine N of a device is TIMELINE_FIRST_COPY_ENGINE + N. */
+enum {
+    TIMELINE_NO_ENGINE,
+    TIMELINE_COMPUTE,
+    TIMELINE_FIRST_COPY_ENGINE
+};
+
+struct timeline_call {
+    int64_t called_ns;   /* the host enters the call, */
+    int64_t enqueued_ns; /* has paid for it, */
+    int64_t returned_ns; /* and goes on, later if the call blocks */
+    int64_t start_ns, end_ns;
+    int64_t alone_ns; /* end - start, had nothing else been running */
+    int64_t wait_ns[TIMELINE_REASONS]; /* these add up to start - enqueued */
+    enum timeline_outcome outcome;
+    unsigned engine;
+};
+
+/* A copy that the driver makes to bring a buffer to where it is needed. */
+struct timeline_move {
+    int64_t start_ns, end_ns;
+    uint64_t bytes;
+    uint32_t call, buffer, device;
+    unsigned engine;
+    bool is_to_host;
+};
+
+struct timeline {
+    struct timeline_call *calls; /* one for each call of the trace */
+    GArray *moves;
+    int64_t makespan_ns;
+};
+
+struct timeline *timeline_new(const struct trace *trace);
+void timeline_free(struct timeline *timeline);
+typedef struct timeline Timeline;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Timeline, timeline_free)
+
+/* A name such as "queue_order", for columns and JSON. */
+const char *timeline_reason_key(enum timeline_reason reason);
+/* Words for people. */
+const char *timeline_reason_words(enum timeline_reason reason);
+
+/* Such as "copy 0", or "gpu1 copy 0" among several devices; NULL for no
+ * engine. The caller frees it. */
+char *timeline_engine_name(const struct trace *trace, uint32_t device,
+                           unsigned engine);
+
+#endif

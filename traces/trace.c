@@ -1,0 +1,178 @@
+#include "traces/trace.h"
+
+#include <string.h>
+
+#define ARRAY_OF(type) g_array_new(FALSE, TRUE, sizeof(type))
+
+struct trace *trace_new(const char *path)
+{
+    struct trace *trace = g_new0(struct trace, 1);
+
+    trace->path = g_strdup(path);
+    trace->calls = ARRAY_OF(struct trace_call);
+    trace->launches = ARRAY_OF(struct trace_launch);
+    trace->args = ARRAY_OF(struct trace_arg);
+    trace->transfers = ARRAY_OF(struct trace_transfer);
+    trace->lists = ARRAY_OF(uint32_t);
+    trace->devices = ARRAY_OF(struct trace_device);
+    trace->queues = ARRAY_OF(struct trace_queue);
+    trace->buffers = ARRAY_OF(struct trace_buffer);
+    trace->kernels = ARRAY_OF(struct trace_kernel);
+    trace->phases = ARRAY_OF(struct trace_phase);
+    trace->notes = ARRAY_OF(struct trace_note);
+    trace->threads = g_ptr_array_new();
+    trace->strings = g_string_chunk_new(4096);
+    return trace;
+}
+
+void trace_free(struct trace *trace)
+{
+    if (!trace)
+        return;
+
+    GArray *arrays[] = {trace->calls,     trace->launches, trace->args,
+                        trace->transfers, trace->lists,    trace->devices,
+                        trace->queues,    trace->buffers,  trace->kernels,
+                        trace->phases,    trace->notes};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
+        g_array_unref(arrays[i]);
+    g_ptr_array_unref(trace->threads);
+    g_string_chunk_free(trace->strings);
+    g_free(trace->sha256);
+    g_free(trace->path);
+    g_free(trace);
+}
+
+const char *trace_intern(struct trace *trace, const char *text)
+{
+    return text ? g_string_chunk_insert_const(trace->strings, text) : NULL;
+}
+
+struct trace_call trace_blank_call(enum trace_op op)
+{
+    return (struct trace_call){.op = op,
+                               .ran_ns = TRACE_NO_TIME,
+                               .think_from = TRACE_NONE,
+                               .queue = TRACE_NONE,
+                               .detail = TRACE_NONE};
+}
+
+struct trace_transfer trace_blank_transfer(void)
+{
+    return (struct trace_transfer){.place.buffer = TRACE_NONE,
+                                   .destination.buffer = TRACE_NONE};
+}
+
+bool trace_is_in_bounds(const struct trace *trace,
+                        const struct trace_transfer *transfer,
+                        const struct trace_place *place)
+{
+    double reach_bytes = (double)transfer->bytes;
+
+    if (transfer->region[0] && transfer->bytes) {
+        double width = (double)transfer->region[0];
+        double rows = (double)transfer->region[1];
+        double row = MAX(width, (double)place->row_pitch_bytes);
+        double slice = MAX(rows * row, (double)place->slice_pitch_bytes);
+
+        reach_bytes = ((double)transfer->region[2] - 1) * slice +
+                      (rows - 1) * row + width;
+    }
+    return (double)place->offset_bytes + reach_bytes <=
+           (double)TRACE_AT(trace, buffer, place->buffer)->bytes;
+}
+
+static bool has_args(const struct trace *trace,
+                     const struct trace_launch *launch, const GArray *args)
+{
+    return launch->args.count == args->len &&
+           (args->len == 0 ||
+            memcmp(TRACE_AT(trace, arg, launch->args.first), args->data,
+                   args->len * sizeof(struct trace_arg)) == 0);
+}
+
+uint32_t trace_add_launch(struct trace *trace, struct trace_launch launch,
+                          const GArray *args, uint32_t previous)
+{
+    const struct trace_launch *before =
+        previous == TRACE_NONE
+            ? NULL
+            : &g_array_index(trace->launches, struct trace_launch, previous);
+
+    if (before && has_args(trace, before, args)) {
+        if (before->time_ns == launch.time_ns &&
+            memcmp(&before->shape, &launch.shape, sizeof launch.shape) == 0)
+            return previous;
+        launch.args = before->args;
+    } else {
+        launch.args = (struct trace_span){trace->args->len, args->len};
+        g_array_append_vals(trace->args, args->data, args->len);
+    }
+    g_array_append_val(trace->launches, launch);
+    return trace->launches->len - 1;
+}
+
+void trace_add_note(struct trace *trace, const char *text, uint64_t count)
+{
+    struct trace_note note = {trace_intern(trace, text), count};
+
+    for (guint i = 0; i < trace->notes->len; i++) {
+        if (TRACE_AT(trace, note, i)->text == note.text) {
+            TRACE_AT(trace, note, i)->count += count;
+            return;
+        }
+    }
+    g_array_append_val(trace->notes, note);
+}
+
+const char *trace_op_word(enum trace_op op)
+{
+    static const char *const words[TRACE_OPS] = {
+        [TRACE_LAUNCH] = "launch",     [TRACE_WRITE] = "write",
+        [TRACE_READ] = "read",         [TRACE_COPY] = "copy",
+        [TRACE_FILL] = "fill",         [TRACE_MAP] = "map",
+        [TRACE_UNMAP] = "unmap",       [TRACE_MIGRATE] = "migrate",
+        [TRACE_OTHER] = "command",     [TRACE_MARKER] = "marker",
+        [TRACE_BARRIER] = "barrier",   [TRACE_FLUSH] = "flush",
+        [TRACE_FINISH] = "finish",     [TRACE_RELEASE] = "release",
+        [TRACE_WAIT] = "wait",         [TRACE_POLL] = "poll",
+        [TRACE_CALLBACK] = "callback", [TRACE_USER_EVENT] = "user-event",
+        [TRACE_SET] = "set",           [TRACE_BUILD] = "build",
+        [TRACE_THINK] = "think",
+    };
+
+    return words[op];
+}
+
+const char *trace_call_subject(const struct trace *trace,
+                               const struct trace_call *call)
+{
+    if (call->op == TRACE_LAUNCH)
+        return TRACE_AT(trace, kernel, trace_launch_of(trace, call)->kernel)
+            ->function;
+    if (trace_is_transfer(call->op)) {
+        uint32_t buffer = TRACE_AT(trace, transfer, call->detail)->place.buffer;
+
+        if (buffer != TRACE_NONE)
+            return TRACE_AT(trace, buffer, buffer)->name;
+    }
+    return "";
+}
+
+char *trace_describe_call(const struct trace *trace, uint32_t index)
+{
+    const struct trace_call *call = TRACE_AT(trace, call, index);
+    const char *subject = trace_call_subject(trace, call);
+    GString *text = g_string_new(trace_op_word(call->op));
+
+    if (call->op == TRACE_USER_EVENT)
+        subject = call->label ? call->label : "";
+    if (*subject)
+        g_string_append_printf(text, " %s", subject);
+    if (call->queue != TRACE_NONE)
+        g_string_append_printf(text, " on %s",
+                               TRACE_AT(trace, queue, call->queue)->name);
+    g_string_append_printf(text, " (line %u)", call->line);
+    return g_string_free(text, FALSE);
+}

@@ -1,0 +1,261 @@
+/* A trace in memory: the objects of an OpenCL program and its host calls, with
+ * every `repeat` unrolled. Things refer to each other by index.
+ * docs/traces.md describes the text form. */
+#ifndef TRACES_TRACE_H
+#define TRACES_TRACE_H
+
+#include "traces/error.h"
+
+#include <stdint.h>
+
+#define TRACE_FORMAT 1
+#define TRACE_NONE UINT32_MAX
+#define TRACE_NO_TIME INT64_C(-1)
+
+#define TRACE_MAX_CALLS 20000000
+#define TRACE_MAX_THREADS 10000
+#define TRACE_MAX_DEVICES 64
+#define TRACE_MAX_ARGS 4096
+
+enum trace_op {
+    TRACE_LAUNCH,
+    TRACE_WRITE,
+    TRACE_READ,
+    TRACE_COPY,
+    TRACE_FILL,
+    TRACE_MAP,
+    TRACE_UNMAP,
+    TRACE_MIGRATE,
+    TRACE_OTHER, /* a command that is ordered but takes no modelled time */
+    TRACE_MARKER,
+    TRACE_BARRIER,
+    /* The rest are host calls and enqueue nothing. */
+    TRACE_FLUSH,
+    TRACE_FINISH,
+    TRACE_RELEASE,
+    TRACE_WAIT,
+    TRACE_POLL,
+    TRACE_CALLBACK,
+    TRACE_USER_EVENT,
+    TRACE_SET,
+    TRACE_BUILD,
+    TRACE_THINK /* think time that no call follows */
+};
+#define TRACE_OPS (TRACE_THINK + 1)
+
+enum trace_call_flag {
+    TRACE_BLOCKING = 1 << 0,
+    TRACE_EVENT = 1 << 1,  /* the program asked for the command's event */
+    TRACE_LISTED = 1 << 2, /* it has a wait list, even if an empty one */
+    TRACE_PINNED = 1 << 3,
+    TRACE_FOR_READ = 1 << 4,
+    TRACE_FOR_WRITE = 1 << 5,
+    TRACE_DISCARD = 1 << 6,
+    TRACE_TO_HOST = 1 << 7,
+    TRACE_FAILED = 1 << 8,
+    TRACE_UNFINISHED = 1 << 9 /* the recording ended before the command did */
+};
+
+/* A run of elements in one of the trace's arrays. */
+struct trace_span {
+    uint32_t first, count;
+};
+
+struct trace_call {
+    int64_t think_ns;     /* the thread's own work before this call */
+    int64_t ran_start_ns; /* on the recording device's clock */
+    int64_t ran_ns;       /* or TRACE_NO_TIME; a build's time too */
+    const char *label;    /* the name of its event, or NULL */
+    uint32_t think_from;  /* think_ns counts from this call's return */
+    uint32_t other_calls; /* calls that order nothing, made while thinking */
+    uint32_t thread, queue;
+    uint32_t detail;         /* in `launches` or `transfers`, by `op` */
+    struct trace_span waits; /* calls, listed in `lists` */
+    uint32_t line;
+    enum trace_op op;
+    unsigned flags;
+};
+
+struct trace_device {
+    const char *name;
+    const char *model;    /* the real CL_DEVICE_NAME, or NULL */
+    const char *posed_as; /* or NULL */
+    uint64_t units;
+    bool is_cpu;
+};
+
+enum trace_queue_flag {
+    TRACE_OUT_OF_ORDER = 1 << 0,
+    TRACE_PROFILING = 1 << 1
+};
+
+struct trace_queue {
+    const char *name;
+    const char *context; /* interned; NULL for the default one */
+    uint32_t device;
+    unsigned flags;
+};
+
+enum trace_buffer_flag {
+    TRACE_IMAGE = 1 << 0,
+    TRACE_SVM = 1 << 1,
+    TRACE_INITIALISED = 1 << 2, /* created with contents from the host */
+    TRACE_READ_ONLY = 1 << 3,
+    TRACE_HOST_ALLOCATED = 1 << 4
+};
+
+struct trace_buffer {
+    const char *name;
+    uint64_t bytes;
+    uint64_t offset_bytes; /* within `parent` */
+    uint32_t parent;       /* never itself a sub-buffer */
+    unsigned flags;
+};
+
+/* All of `global` is 0 if the trace does not say, and so is `group`. */
+struct trace_shape {
+    uint64_t global[3], group[3], offset[3];
+    uint64_t is_empty; /* a launch of no work-items; wide, to leave no gap */
+};
+
+enum trace_fence {
+    TRACE_NO_BARRIER,
+    TRACE_FENCE_LOCAL,
+    TRACE_FENCE_GLOBAL
+};
+
+/* What an average work-item does before the barrier that ends the phase. */
+struct trace_phase {
+    double ops, chain_ops, slowest_ops;
+    double global_bytes, local_bytes;
+    double repeat;
+    enum trace_fence fence;
+};
+
+struct trace_kernel {
+    const char *name, *function;
+    struct trace_shape shape;
+    uint64_t registers, local_bytes;
+    int64_t time_ns, group_time_ns; /* or TRACE_NO_TIME */
+    struct trace_span phases;
+};
+
+enum trace_arg_kind {
+    TRACE_ARG_UNKNOWN,
+    TRACE_ARG_VALUE,  /* `value` holds its bits */
+    TRACE_ARG_OPAQUE, /* `value` is its size */
+    TRACE_ARG_LOCAL,  /* `value` is its size */
+    TRACE_ARG_BUFFER  /* `value` is an offset into `buffer` */
+};
+
+struct trace_arg {
+    uint64_t value;
+    uint32_t buffer;
+    enum trace_arg_kind kind;
+};
+
+/* Launches of a kernel in a row that differ in nothing share one of these. */
+struct trace_launch {
+    struct trace_shape shape;
+    int64_t time_ns; /* overrides the kernel's; or TRACE_NO_TIME */
+    struct trace_span args;
+    uint32_t kernel;
+};
+
+struct trace_place {
+    uint64_t offset_bytes, row_pitch_bytes, slice_pitch_bytes;
+    uint32_t buffer;
+};
+
+struct trace_transfer {
+    uint64_t bytes;
+    uint64_t region[3]; /* bytes, rows and slices; 0 unless a rectangle */
+    struct trace_place place, destination; /* only a copy has the second */
+    struct trace_span migrated;            /* buffers, listed in `lists` */
+};
+
+/* Something the program did that the trace cannot express. */
+struct trace_note {
+    const char *text;
+    uint64_t count;
+};
+
+struct trace {
+    char *path;
+    char *sha256; /* of the text, once unzipped; NULL unless asked for */
+    bool is_recorded, is_cut_short;
+    GArray *calls, *launches, *args, *transfers, *lists;
+    GArray *devices, *queues, *buffers, *kernels, *phases, *notes;
+    GPtrArray *threads; /* names */
+    GStringChunk *strings;
+};
+
+struct trace *trace_new(const char *path);
+void trace_free(struct trace *trace);
+typedef struct trace Trace;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trace, trace_free)
+
+/* Element `index` of one of the arrays: TRACE_AT(trace, queue, 0)->name. */
+#define TRACE_AT(trace, thing, index)                                          \
+    (&g_array_index((trace)->thing##s, struct trace_##thing, index))
+
+static inline const struct trace_launch *
+trace_launch_of(const struct trace *trace, const struct trace_call *call)
+{
+    return &g_array_index(trace->launches, struct trace_launch, call->detail);
+}
+
+static inline uint32_t trace_listed(const struct trace *trace,
+                                    struct trace_span span, uint32_t i)
+{
+    return g_array_index(trace->lists, uint32_t, span.first + i);
+}
+
+static inline bool trace_is_command(enum trace_op op)
+{
+    return op <= TRACE_BARRIER;
+}
+
+static inline bool trace_is_transfer(enum trace_op op)
+{
+    return op >= TRACE_WRITE && op <= TRACE_MIGRATE;
+}
+
+/* Whether the calling thread stops until the call's work is complete. */
+static inline bool trace_blocks_host(const struct trace_call *call)
+{
+    return (call->flags & TRACE_BLOCKING) || call->op == TRACE_FINISH ||
+           (call->op >= TRACE_WAIT && call->op <= TRACE_CALLBACK);
+}
+
+/* A copy that lives as long as the trace; equal texts give equal pointers. */
+const char *trace_intern(struct trace *trace, const char *text);
+
+/* A call that refers to nothing yet. */
+struct trace_call trace_blank_call(enum trace_op op);
+struct trace_transfer trace_blank_transfer(void);
+
+/* Whether one end of a transfer stays within its buffer. */
+bool trace_is_in_bounds(const struct trace *trace,
+                        const struct trace_transfer *transfer,
+                        const struct trace_place *place);
+
+/* Stores a launch and its arguments, unless they repeat launch `previous`
+ * (which may be TRACE_NONE), and returns its index. */
+uint32_t trace_add_launch(struct trace *trace, struct trace_launch launch,
+                          const GArray *args, uint32_t previous);
+
+/* Counts a note, adding it if its text is new. */
+void trace_add_note(struct trace *trace, const char *text, uint64_t count);
+
+/* The word that starts such a statement. */
+const char *trace_op_word(enum trace_op op);
+
+/* What a call works on: a kernel's function, a buffer, or "". */
+const char *trace_call_subject(const struct trace *trace,
+                               const struct trace_call *call);
+
+/* Such as "launch saxpy on q (line 7)", for messages. The caller frees it. */
+char *trace_describe_call(const struct trace *trace, uint32_t index);
+
+#endif
