@@ -1,0 +1,91 @@
+/* The device that a trace is replayed on: a GPU, its link to a host, and a
+ * driver. docs/devices.md explains each figure. */
+#ifndef DEVICES_DEVICE_H
+#define DEVICES_DEVICE_H
+
+#include "traces/error.h"
+
+#include <stdint.h>
+
+#define DEVICE_FORMAT 1
+#define DEVICE_MAX_COPY_ENGINES 16
+#define DEVICE_MAX_CONCURRENT_KERNELS 256
+
+struct device_compute {
+    uint64_t units, simd_width, lanes, concurrent_kernels;
+    uint64_t groups_per_unit, items_per_unit, registers_per_unit;
+    uint64_t local_per_unit_bytes, local_overhead_bytes, local_width_bytes;
+    uint64_t max_group_size, max_group_depth, max_local_bytes;
+    double clock_ghz, dispatch_interval_ns;
+    double turnaround_cycles, op_cycles;
+    double barrier_cycles, barrier_per_warp_cycles, global_fence_cycles;
+};
+
+struct device_memory {
+    uint64_t bytes, max_allocation_bytes, constant_bytes;
+    uint64_t cache_bytes, cache_line_bytes;
+    double bytes_per_ns, fill_bytes_per_ns, latency_cycles;
+};
+
+struct device_processor {
+    uint64_t channels;
+    double launch_ns, copy_ns, signal_ns;
+};
+
+struct device_link {
+    double write_bytes_per_ns, read_bytes_per_ns, duplex;
+    bool is_shared_memory;
+};
+
+struct device_staging {
+    double bytes_per_ns, read_latency_ns;
+    uint64_t threshold_bytes;
+};
+
+struct device_host {
+    double launch_ns, write_ns, read_ns, staged_write_ns, staged_read_ns;
+    double copy_ns, fill_ns, marker_ns, barrier_ns, flush_ns, other_ns;
+    double event_ns, profiled_event_ns, wake_ns;
+};
+
+struct device_driver {
+    bool overlaps, marker_is_barrier, waits_for_flush;
+    uint64_t group_size;
+};
+
+/* One key as it was given. */
+struct device_setting {
+    const char *key;
+    const char *value;  /* NULL until it is set */
+    const char *origin; /* "measured", "published", "assumed" or "set" */
+    const char *source;
+};
+
+struct device {
+    const char *name;
+    const char *model; /* CL_DEVICE_NAME, or NULL */
+    bool is_altered;   /* its GPU is no longer the one that `model` names */
+    bool has_contention;
+    uint64_t copy_engines;
+    struct device_compute compute;
+    struct device_memory memory;
+    struct device_processor processor;
+    struct device_link link;
+    struct device_staging staging;
+    struct device_host host;
+    struct device_driver driver;
+    struct device_setting *settings; /* ended by a NULL key */
+    GStringChunk *strings;
+};
+
+/* A device with no key set. */
+struct device *device_new(void);
+void device_free(struct device *device);
+typedef struct device Device;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Device, device_free)
+
+/* Copies what it keeps of `setting`. */
+bool device_set(struct device *device, struct device_setting setting,
+                GError **error);
+
+#endif

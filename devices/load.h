@@ -1,0 +1,15 @@
+/* Reads device files. */
+#ifndef DEVICES_LOAD_H
+#define DEVICES_LOAD_H
+
+#include "devices/device.h"
+
+/* `name` is in the catalogue, or else a path. Every key of the result is set.
+ */
+struct device *device_load(const char *name, GError **error);
+
+/* Applies "KEY=VALUE" from the command line. */
+bool device_override(struct device *device, const char *assignment,
+                     GError **error);
+
+#endif
