@@ -1,0 +1,48 @@
+/* How commands that move bytes travel, and how fast when alone. */
+#ifndef MODELS_COPY_H
+#define MODELS_COPY_H
+
+#include "devices/device.h"
+#include "traces/trace.h"
+
+enum copy_route {
+    COPY_WRITE,
+    COPY_READ,
+    COPY_STAGED_WRITE,
+    COPY_STAGED_READ,
+    COPY_ON_DEVICE /* kernels' traffic goes this way too */
+};
+#define COPY_ROUTES (COPY_ON_DEVICE + 1)
+
+/* What concurrent traffic on one device shares. */
+enum copy_resource {
+    COPY_MEMORY,
+    COPY_LINK_WRITES,
+    COPY_LINK_READS,
+    COPY_LINK_BOTH_WAYS,
+    COPY_STAGING,
+    COPY_RESOURCES
+};
+
+struct copy_plan {
+    enum copy_route route;
+    double bytes, bytes_per_ns;
+};
+
+bool copy_route_uses(enum copy_route route, enum copy_resource resource);
+double copy_capacity_bytes_per_ns(const struct device *device,
+                                  enum copy_resource resource);
+
+struct copy_plan copy_over_link(const struct device *device, uint64_t bytes,
+                                bool is_to_host, bool is_pinned);
+
+/* For any command but a launch; `bytes` is 0 if it moves nothing. A map is
+ * planned as if its buffer were on the device. */
+struct copy_plan copy_plan_of(const struct device *device,
+                              const struct trace *trace,
+                              const struct trace_call *call);
+
+/* From a command's turn in its channel until it reaches an engine. */
+double copy_latency_ns(const struct device *device, struct copy_plan plan);
+
+#endif

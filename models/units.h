@@ -1,0 +1,52 @@
+/* The compute units of one device, and the work-groups resident on them.
+ *
+ * Units in the same state are kept as one, and so are groups that started on
+ * them together. Waves that only replace each other are skipped. The cost of a
+ * launch therefore does not depend on its number of groups. */
+#ifndef MODELS_UNITS_H
+#define MODELS_UNITS_H
+
+#include "models/kernel.h"
+
+struct units_launch {
+    struct kernel_work work;
+    uint64_t unplaced, resident; /* groups */
+    double groups_per_ns;        /* that end, at a pace of 1 */
+    double pace; /* below 1 while the dispatch rate or the memory holds it up */
+};
+
+struct units;
+
+struct units *units_new(const struct device_compute *compute);
+void units_free(struct units *units);
+typedef struct units Units;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Units, units_free)
+
+/* Admits as many groups as fit, each to the unit with the most room. */
+void units_place(struct units *units, struct units_launch *launch);
+
+/* Whether some unit has room for a group in everything but local memory. */
+bool units_lack_only_local_memory(const struct units *units,
+                                  const struct units_launch *launch);
+
+/* Updates groups_per_ns of each resident launch, and sets its pace to what the
+ * dispatch rate allows. */
+void units_measure(struct units *units);
+
+/* The global traffic of a launch at its pace. */
+double units_bytes_per_ns(const struct units_launch *launch);
+
+/* The time until units_place could do more than refill the slots of `placing`,
+ * which may be NULL. Infinite if the units are empty. */
+double units_next_change_ns(const struct units *units,
+                            const struct units_launch *placing);
+
+/* Runs the groups from one date to another, at most to the next change. */
+void units_run(struct units *units, struct units_launch *placing,
+               double from_ns, double to_ns);
+
+/* The time of a launch that has the device to itself. */
+double units_alone_ns(const struct device *device,
+                      const struct kernel_work *work);
+
+#endif
