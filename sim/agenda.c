@@ -1,0 +1,144 @@
+#include "sim/agenda.h"
+
+#include "sim/heap.h"
+#include "sim/platform.h"
+
+#include <math.h>
+#include <simgrid/actor.h>
+#include <simgrid/engine.h>
+#include <simgrid/semaphore.h>
+
+struct agenda_actor {
+    struct agenda *agenda;
+    const char *name;
+    void (*body)(void *data);
+    void *data;
+    sg_sem_t turn;
+    double wake_ns;
+    uint32_t index;
+    uint32_t ticket; /* entries of the heap with another are out of date */
+};
+
+struct agenda {
+    GPtrArray *actors;
+    struct heap dates;
+    struct agenda_actor *running; /* NULL once all is over */
+    double now_ns;
+};
+
+struct agenda *agenda_new(void)
+{
+    struct agenda *agenda = g_new0(struct agenda, 1);
+
+    agenda->actors = g_ptr_array_new_with_free_func(g_free);
+    return agenda;
+}
+
+void agenda_free(struct agenda *agenda)
+{
+    if (!agenda)
+        return;
+    g_ptr_array_unref(agenda->actors);
+    g_free(agenda->dates.entries);
+    g_free(agenda);
+}
+
+struct agenda_actor *agenda_add(struct agenda *agenda, const char *name,
+                                void (*body)(void *data), void *data)
+{
+    struct agenda_actor *actor = g_new(struct agenda_actor, 1);
+
+    *actor = (struct agenda_actor){.agenda = agenda,
+                                   .name = name,
+                                   .body = body,
+                                   .data = data,
+                                   .wake_ns = INFINITY,
+                                   .index = agenda->actors->len};
+    g_ptr_array_add(agenda->actors, actor);
+    return actor;
+}
+
+double agenda_now_ns(const struct agenda *agenda)
+{
+    return agenda->now_ns;
+}
+
+void agenda_wake(struct agenda_actor *actor, double date_ns)
+{
+    date_ns = MAX(date_ns, actor->agenda->now_ns);
+    if (date_ns >= actor->wake_ns)
+        return;
+    actor->wake_ns = date_ns;
+    heap_push(&actor->agenda->dates,
+              (struct heap_entry){date_ns, actor->index, ++actor->ticket});
+}
+
+void agenda_notify(struct agenda_actor *actor)
+{
+    if (actor != actor->agenda->running)
+        agenda_wake(actor, 0);
+}
+
+static void choose_next(struct agenda *agenda)
+{
+    agenda->running = NULL;
+    while (!agenda->running && agenda->dates.count > 0) {
+        struct heap_entry entry = heap_pop(&agenda->dates);
+        struct agenda_actor *actor = agenda->actors->pdata[entry.index];
+
+        if (entry.ticket == actor->ticket) {
+            actor->wake_ns = INFINITY;
+            agenda->now_ns = entry.date_ns;
+            agenda->running = actor;
+        }
+    }
+}
+
+bool agenda_sleep(struct agenda_actor *self)
+{
+    struct agenda *agenda = self->agenda;
+
+    if (!agenda->running)
+        return false;
+    choose_next(agenda);
+    if (!agenda->running) {
+        for (guint i = 0; i < agenda->actors->len; i++)
+            sg_sem_release(
+                ((struct agenda_actor *)agenda->actors->pdata[i])->turn);
+    } else if (agenda->running != self) {
+        sg_sem_release(agenda->running->turn);
+        sg_sem_acquire(self->turn);
+    }
+    return agenda->running != NULL;
+}
+
+static void live(int argc, char **argv)
+{
+    struct agenda_actor *self = sg_actor_self_get_data();
+
+    (void)argc;
+    (void)argv;
+    sg_sem_acquire(self->turn);
+    if (self->agenda->running)
+        self->body(self->data);
+    while (agenda_sleep(self))
+        continue;
+}
+
+void agenda_run(struct agenda *agenda)
+{
+    choose_next(agenda);
+    if (!agenda->running)
+        return;
+    for (guint i = 0; i < agenda->actors->len; i++) {
+        struct agenda_actor *actor = agenda->actors->pdata[i];
+        sg_actor_t process = sg_actor_init(actor->name, platform_home());
+
+        actor->turn = sg_sem_init(actor == agenda->running);
+        sg_actor_set_data(process, actor);
+        sg_actor_start(process, live, 0, NULL);
+    }
+    simgrid_run();
+    for (guint i = 0; i < agenda->actors->len; i++)
+        sg_sem_destroy(((struct agenda_actor *)agenda->actors->pdata[i])->turn);
+}

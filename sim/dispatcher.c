@@ -1,0 +1,180 @@
+/* The actor of a device's work-group dispatcher. Only the first kernel in line
+ * places groups, so the next one overlaps its tail and none jumps ahead (Amert
+ * et al., RTSS 2017). */
+#include "sim/state.h"
+
+struct dispatcher {
+    struct sim *sim;
+    struct traffic *traffic;
+    struct agenda_actor *actor;
+    struct units *units;
+    GQueue waiting;     /* with groups still to place */
+    GPtrArray *started; /* including the first that waits, once it has */
+    /* For how long the first in line has lacked only local memory, in all. */
+    double local_memory_ns;
+    bool lacks_local_memory;
+    double updated_ns;
+    bool has_traffic;
+};
+
+static double local_memory_until_now_ns(const struct dispatcher *dispatcher)
+{
+    double elapsed_ns =
+        agenda_now_ns(dispatcher->sim->agenda) - dispatcher->updated_ns;
+
+    return dispatcher->local_memory_ns +
+           (dispatcher->lacks_local_memory ? elapsed_ns : 0);
+}
+
+static bool may_start(const struct dispatcher *dispatcher,
+                      const struct job *job)
+{
+    const GPtrArray *started = dispatcher->started;
+
+    if (started->len == 0)
+        return true;
+    return !job->is_exclusive &&
+           !((struct job *)started->pdata[0])->is_exclusive &&
+           started->len < dispatcher->sim->device->compute.concurrent_kernels;
+}
+
+static void start(struct dispatcher *dispatcher, struct job *job)
+{
+    struct sim *sim = dispatcher->sim;
+
+    if (job->call != TRACE_NONE) {
+        int64_t until_ns =
+            sim->timeline->calls[job->call].start_ns +
+            sim_date(dispatcher->local_memory_ns - job->local_memory_mark_ns);
+
+        progress_charge(sim, job->call, TIMELINE_LOCAL_MEMORY,
+                        MIN(until_ns, sim_now_ns(sim)));
+    }
+    processor_note_start(sim, job, TIMELINE_COMPUTE,
+                         job->is_exclusive ? TIMELINE_COPY_ENGINE
+                                           : TIMELINE_SLOTS);
+    g_ptr_array_add(dispatcher->started, job);
+    if (job->launch.work.group_bytes > 0) {
+        job->flow =
+            (struct traffic_flow){dispatcher->actor, COPY_ON_DEVICE, 0, 0};
+        traffic_add(dispatcher->traffic, &job->flow);
+        dispatcher->has_traffic = true;
+    }
+}
+
+/* Returns the launch that is left with groups to place, if any. */
+static struct units_launch *place_groups(struct dispatcher *dispatcher)
+{
+    dispatcher->lacks_local_memory = false;
+    while (!g_queue_is_empty(&dispatcher->waiting)) {
+        struct job *job = g_queue_peek_head(&dispatcher->waiting);
+        struct units_launch *launch = &job->launch;
+        bool is_new = launch->unplaced == launch->work.groups;
+
+        if (is_new && !may_start(dispatcher, job))
+            return NULL;
+        units_place(dispatcher->units, launch);
+        if (is_new && launch->resident > 0)
+            start(dispatcher, job);
+        if (launch->unplaced > 0) {
+            dispatcher->lacks_local_memory =
+                units_lack_only_local_memory(dispatcher->units, launch);
+            return launch;
+        }
+        g_queue_pop_head_link(&dispatcher->waiting);
+    }
+    return NULL;
+}
+
+static void end_finished_jobs(struct dispatcher *dispatcher)
+{
+    for (guint i = 0; i < dispatcher->started->len;) {
+        struct job *job = dispatcher->started->pdata[i];
+
+        if (job->launch.unplaced > 0 || job->launch.resident > 0) {
+            i++;
+            continue;
+        }
+        g_ptr_array_remove_index(dispatcher->started, i);
+        if (job->flow.owner)
+            traffic_remove(dispatcher->traffic, &job->flow);
+        processor_note_end(dispatcher->sim, job);
+    }
+}
+
+/* Slows each launch to the memory bandwidth that it gets. */
+static void share_memory(struct dispatcher *dispatcher)
+{
+    const GPtrArray *started = dispatcher->started;
+
+    dispatcher->has_traffic = false;
+    for (guint i = 0; i < started->len; i++) {
+        struct job *job = started->pdata[i];
+
+        job->flow.wanted_bytes_per_ns = units_bytes_per_ns(&job->launch);
+        dispatcher->has_traffic |= job->flow.owner != NULL;
+    }
+    traffic_share(dispatcher->traffic);
+    for (guint i = 0; i < started->len; i++) {
+        struct job *job = started->pdata[i];
+
+        if (job->flow.wanted_bytes_per_ns > 0)
+            job->launch.pace *=
+                job->flow.granted_bytes_per_ns / job->flow.wanted_bytes_per_ns;
+    }
+}
+
+static void run_dispatcher(void *data)
+{
+    struct dispatcher *dispatcher = data;
+    struct units_launch *placing = NULL;
+
+    do {
+        double now_ns = agenda_now_ns(dispatcher->sim->agenda);
+
+        dispatcher->local_memory_ns = local_memory_until_now_ns(dispatcher);
+        units_run(dispatcher->units, placing, dispatcher->updated_ns, now_ns);
+        dispatcher->updated_ns = now_ns;
+        /* Skipping waves can use up the last groups. */
+        if (placing && placing->unplaced == 0)
+            g_queue_pop_head_link(&dispatcher->waiting);
+        end_finished_jobs(dispatcher);
+        placing = place_groups(dispatcher);
+        units_measure(dispatcher->units);
+        if (dispatcher->has_traffic)
+            share_memory(dispatcher);
+        agenda_wake(dispatcher->actor,
+                    now_ns + units_next_change_ns(dispatcher->units, placing));
+    } while (agenda_sleep(dispatcher->actor));
+}
+
+struct dispatcher *dispatcher_new(struct sim *sim, struct traffic *traffic)
+{
+    struct dispatcher *dispatcher = g_new0(struct dispatcher, 1);
+
+    dispatcher->sim = sim;
+    dispatcher->traffic = traffic;
+    dispatcher->actor =
+        agenda_add(sim->agenda, "dispatcher", run_dispatcher, dispatcher);
+    dispatcher->units = units_new(&sim->device->compute);
+    dispatcher->started = g_ptr_array_new();
+    return dispatcher;
+}
+
+void dispatcher_free(struct dispatcher *dispatcher)
+{
+    if (!dispatcher)
+        return;
+    units_free(dispatcher->units);
+    g_ptr_array_unref(dispatcher->started);
+    g_free(dispatcher);
+}
+
+void dispatcher_submit(struct dispatcher *dispatcher, struct job *job)
+{
+    job->launch.unplaced = job->launch.work.groups;
+    job->local_memory_mark_ns = local_memory_until_now_ns(dispatcher);
+    g_queue_push_tail_link(&dispatcher->waiting, &job->link);
+    if (dispatcher->waiting.length == 1)
+        agenda_notify(dispatcher->actor);
+}

@@ -1,0 +1,118 @@
+/* The actor of a host thread: it thinks, pays for each call and blocks. It
+ * keeps its own date, and sleeps only when it needs a date not yet known. */
+#include "models/call_cost.h"
+#include "sim/state.h"
+
+static bool await_progress(struct host_thread *thread, uint32_t call)
+{
+    progress_watch(thread->sim, thread, call);
+    return agenda_sleep(thread->actor);
+}
+
+static bool await_stage(struct host_thread *thread, uint32_t call,
+                        enum stage stage)
+{
+    while (thread->sim->nodes[call].stage < stage)
+        if (!await_progress(thread, call))
+            return false;
+    return true;
+}
+
+static bool think(struct host_thread *thread, const struct trace_call *call,
+                  int64_t *date_ns)
+{
+    const struct sim *sim = thread->sim;
+    int64_t from_ns = *date_ns;
+
+    if (call->think_from != TRACE_NONE) {
+        while (!sim->nodes[call->think_from].has_returned)
+            if (!await_progress(thread, call->think_from))
+                return false;
+        from_ns = sim->timeline->calls[call->think_from].returned_ns;
+    }
+    *date_ns = sim_date((double)MAX(*date_ns, from_ns + call->think_ns) +
+                        call->other_calls * sim->device->host.other_ns);
+    return true;
+}
+
+static bool follow(struct host_thread *thread, uint32_t earlier,
+                   int64_t *date_ns)
+{
+    if (earlier == TRACE_NONE)
+        return true;
+    if (!await_stage(thread, earlier, STAGE_ENQUEUED))
+        return false;
+    *date_ns = MAX(*date_ns, thread->sim->timeline->calls[earlier].enqueued_ns);
+    return true;
+}
+
+/* A trace shows no mutexes, but a queue got its calls in the trace's order, and
+ * an event existed before it was used. */
+static bool follow_other_threads(struct host_thread *thread,
+                                 const struct trace_call *call,
+                                 int64_t *date_ns)
+{
+    const struct sim *sim = thread->sim;
+
+    for (uint32_t i = 0; i < call->waits.count; i++)
+        if (!follow(thread, trace_listed(sim->trace, call->waits, i), date_ns))
+            return false;
+    return follow(thread, sim->nodes[thread->call].previous_in_queue, date_ns);
+}
+
+/* Section 5.16 of the specification lists the calls that flush. */
+static void flush(struct sim *sim, const struct trace_call *call,
+                  int64_t date_ns)
+{
+    if (call->queue != TRACE_NONE &&
+        (!trace_is_command(call->op) || (call->flags & TRACE_BLOCKING)))
+        progress_flush(sim, call->queue, date_ns);
+    for (uint32_t i = 0; call->op == TRACE_WAIT && i < call->waits.count; i++) {
+        uint32_t event = trace_listed(sim->trace, call->waits, i);
+        uint32_t queue = TRACE_AT(sim->trace, call, event)->queue;
+
+        if (queue != TRACE_NONE)
+            progress_flush(sim, queue, date_ns);
+    }
+}
+
+static bool make_call(struct host_thread *thread, int64_t *date_ns)
+{
+    struct sim *sim = thread->sim;
+    uint32_t index = thread->call;
+    const struct trace_call *call = TRACE_AT(sim->trace, call, index);
+    struct timeline_call *times = &sim->timeline->calls[index];
+
+    if (!think(thread, call, date_ns) ||
+        !follow_other_threads(thread, call, date_ns))
+        return false;
+    times->called_ns = *date_ns;
+    *date_ns = times->enqueued_ns = sim_date(
+        (double)*date_ns + call_cost_ns(sim->device, sim->trace, call));
+    if (sim->is_lock_step) {
+        agenda_wake(thread->actor, (double)*date_ns);
+        agenda_sleep(thread->actor);
+    }
+    progress_publish(sim, index);
+    if (sim->device->driver.waits_for_flush)
+        flush(sim, call, *date_ns);
+    if (trace_blocks_host(call)) {
+        if (!await_stage(thread, index, STAGE_COMPLETE))
+            return false;
+        *date_ns =
+            MAX(*date_ns, sim_date((double)sim->nodes[index].complete_ns +
+                                   sim->device->host.wake_ns));
+    }
+    times->returned_ns = *date_ns;
+    progress_note_return(sim, index);
+    return true;
+}
+
+void host_run(void *data)
+{
+    struct host_thread *thread = data;
+    int64_t date_ns = 0;
+
+    while (thread->call != TRACE_NONE && make_call(thread, &date_ns))
+        thread->call = thread->sim->nodes[thread->call].next_in_thread;
+}

@@ -1,0 +1,296 @@
+/* Where the contents of buffers are, and the copies that a driver makes to
+ * bring them to the device of a command. */
+#include "sim/pieces.h"
+#include "sim/state.h"
+
+enum {
+    ON_HOST = TRACE_MAX_DEVICES,
+    NOWHERE
+};
+
+struct whereabouts {
+    uint64_t copies; /* a bit for each device that has one, or soon will */
+    unsigned source; /* a device, ON_HOST or NOWHERE */
+};
+
+struct pending_move {
+    struct copy_plan copy;
+    GSList *calls;      /* that wait for it */
+    uint32_t next_move; /* which takes the bytes on from the host */
+    bool has_ended;
+};
+
+struct moves {
+    struct pieces pieces;
+    struct whereabouts *whereabouts; /* by piece */
+    uint32_t *arrivals; /* by piece and device: the latest move there, plus 1 */
+    GArray *pending;    /* by move */
+};
+
+/* How a command uses a range of a buffer. */
+struct use {
+    uint32_t call, buffer, device;
+    uint64_t offset_bytes, bytes;
+    bool writes, overwrites;
+};
+
+struct moves *moves_new(const struct trace *trace)
+{
+    struct moves *moves = g_new(struct moves, 1);
+    const GArray *all;
+
+    pieces_init(&moves->pieces, trace);
+    all = moves->pieces.all;
+    moves->whereabouts = g_new(struct whereabouts, all->len);
+    for (guint i = 0; i < all->len; i++) {
+        uint32_t buffer = g_array_index(all, struct piece, i).buffer;
+
+        moves->whereabouts[i] = (struct whereabouts){
+            0, TRACE_AT(trace, buffer, buffer)->flags & TRACE_INITIALISED
+                   ? ON_HOST
+                   : NOWHERE};
+    }
+    moves->arrivals = g_new0(uint32_t, (size_t)all->len * trace->devices->len);
+    moves->pending = g_array_new(FALSE, FALSE, sizeof(struct pending_move));
+    return moves;
+}
+
+void moves_free(struct moves *moves)
+{
+    if (!moves)
+        return;
+    pieces_clear(&moves->pieces);
+    g_free(moves->whereabouts);
+    g_free(moves->arrivals);
+    g_array_unref(moves->pending);
+    g_free(moves);
+}
+
+static struct pending_move *pending_at(const struct sim *sim, uint32_t move)
+{
+    return &g_array_index(sim->moves->pending, struct pending_move, move);
+}
+
+static const struct piece *piece_at(const struct sim *sim, uint32_t piece)
+{
+    return &g_array_index(sim->moves->pieces.all, struct piece, piece);
+}
+
+static bool moves_take_time(const struct device *device)
+{
+    return device->has_contention && !device->link.is_shared_memory;
+}
+
+static uint32_t add_move(struct sim *sim, uint32_t call, uint32_t index,
+                         uint32_t device, bool is_to_host, bool is_pinned)
+{
+    const struct piece *piece = piece_at(sim, index);
+    struct timeline_move move = {.bytes = piece[1].offset_bytes -
+                                          piece->offset_bytes,
+                                 .call = call,
+                                 .buffer = piece->buffer,
+                                 .device = device,
+                                 .is_to_host = is_to_host};
+    struct pending_move pending = {
+        .copy = copy_over_link(sim->device, move.bytes, is_to_host, is_pinned),
+        .next_move = TRACE_NONE};
+
+    g_array_append_val(sim->timeline->moves, move);
+    g_array_append_val(sim->moves->pending, pending);
+    return sim->moves->pending->len - 1;
+}
+
+static void start_move(struct sim *sim, uint32_t move)
+{
+    processor_issue_move(sim, move, pending_at(sim, move)->copy);
+}
+
+static void await_move(struct sim *sim, uint32_t call, uint32_t move)
+{
+    struct pending_move *pending = pending_at(sim, move);
+
+    if (pending->has_ended)
+        return;
+    pending->calls = g_slist_prepend(pending->calls, GUINT_TO_POINTER(call));
+    sim->nodes[call].moves_awaited++;
+}
+
+/* Between devices the bytes pass through the driver's pinned host memory. */
+static uint32_t fetch(struct sim *sim, const struct use *use, uint32_t piece)
+{
+    unsigned source = sim->moves->whereabouts[piece].source;
+    unsigned flags =
+        TRACE_AT(sim->trace, buffer, piece_at(sim, piece)->buffer)->flags;
+    uint32_t first, last;
+
+    first = last =
+        add_move(sim, use->call, piece, use->device, false,
+                 source != ON_HOST || (flags & TRACE_HOST_ALLOCATED));
+    if (source != ON_HOST) {
+        first = add_move(sim, use->call, piece, source, true, true);
+        pending_at(sim, first)->next_move = last;
+    }
+    start_move(sim, first);
+    return last;
+}
+
+static void use_piece(struct sim *sim, const struct use *use, uint32_t piece,
+                      bool needs_contents)
+{
+    struct whereabouts *where = &sim->moves->whereabouts[piece];
+    uint64_t here = UINT64_C(1) << use->device;
+    uint32_t *arrival =
+        &sim->moves
+             ->arrivals[(size_t)piece * sim->trace->devices->len + use->device];
+
+    if (needs_contents && moves_take_time(sim->device)) {
+        if (where->source != NOWHERE && !(where->copies & here))
+            *arrival = fetch(sim, use, piece) + 1;
+        if (*arrival)
+            await_move(sim, use->call, *arrival - 1);
+    }
+    if (use->writes || where->source == NOWHERE)
+        *where = (struct whereabouts){here, use->device};
+    where->copies |= here;
+}
+
+static void use_buffer(struct sim *sim, struct use use)
+{
+    struct trace_span span = sim->moves->pieces.of_buffer[use.buffer];
+    uint64_t from = piece_at(sim, span.first)->offset_bytes + use.offset_bytes;
+    uint64_t to = from + use.bytes;
+
+    for (uint32_t i = span.first; i < span.first + span.count; i++) {
+        const struct piece *piece = piece_at(sim, i);
+        bool is_covered =
+            from <= piece->offset_bytes && piece[1].offset_bytes <= to;
+
+        if (piece->offset_bytes < to && from < piece[1].offset_bytes)
+            use_piece(sim, &use, i, !(use.overwrites && is_covered));
+    }
+}
+
+static void use_whole(struct sim *sim, struct use use, uint32_t buffer)
+{
+    use.buffer = buffer;
+    use.bytes = TRACE_AT(sim->trace, buffer, buffer)->bytes;
+    use_buffer(sim, use);
+}
+
+/* A trace does not say which arguments a kernel writes, so any may be. */
+static void use_args(struct sim *sim, struct use use, struct trace_span args)
+{
+    for (uint32_t i = 0; i < args.count; i++) {
+        const struct trace_arg *arg = TRACE_AT(sim->trace, arg, args.first + i);
+
+        if (arg->kind != TRACE_ARG_BUFFER)
+            continue;
+        use.writes = !(TRACE_AT(sim->trace, buffer, arg->buffer)->flags &
+                       TRACE_READ_ONLY);
+        use_whole(sim, use, arg->buffer);
+    }
+}
+
+static void use_place(struct sim *sim, struct use use,
+                      const struct trace_transfer *transfer,
+                      const struct trace_place *place, bool writes)
+{
+    use.writes = writes;
+    if (transfer->region[0] &&
+        transfer->bytes != TRACE_AT(sim->trace, buffer, place->buffer)->bytes) {
+        use_whole(sim, use, place->buffer);
+        return;
+    }
+    use.buffer = place->buffer;
+    use.offset_bytes = place->offset_bytes;
+    use.bytes = transfer->bytes;
+    use.overwrites = writes;
+    use_buffer(sim, use);
+}
+
+static void evict(struct sim *sim, uint32_t call, uint32_t buffer,
+                  bool discards)
+{
+    struct trace_span span = sim->moves->pieces.of_buffer[buffer];
+
+    for (uint32_t i = span.first; i < span.first + span.count; i++) {
+        unsigned source = sim->moves->whereabouts[i].source;
+
+        if (source < ON_HOST && !discards && moves_take_time(sim->device)) {
+            uint32_t move = add_move(sim, call, i, source, true, true);
+
+            await_move(sim, call, move);
+            start_move(sim, move);
+        }
+        sim->moves->whereabouts[i] = (struct whereabouts){
+            0, discards || source == NOWHERE ? NOWHERE : ON_HOST};
+    }
+}
+
+static void migrate(struct sim *sim, struct use use, struct trace_span buffers)
+{
+    unsigned flags = TRACE_AT(sim->trace, call, use.call)->flags;
+
+    use.writes = use.overwrites = flags & TRACE_DISCARD;
+    for (uint32_t i = 0; i < buffers.count; i++) {
+        uint32_t buffer = trace_listed(sim->trace, buffers, i);
+
+        if (flags & TRACE_TO_HOST)
+            evict(sim, use.call, buffer, flags & TRACE_DISCARD);
+        else
+            use_whole(sim, use, buffer);
+    }
+}
+
+/* Reads and maps take the bytes from wherever they are. */
+void moves_request(struct sim *sim, uint32_t index)
+{
+    const struct trace *trace = sim->trace;
+    const struct trace_call *call = TRACE_AT(trace, call, index);
+    struct use use = {.call = index,
+                      .device = TRACE_AT(trace, queue, call->queue)->device};
+    const struct trace_transfer *transfer;
+
+    if (call->op == TRACE_LAUNCH) {
+        use_args(sim, use, trace_launch_of(trace, call)->args);
+        return;
+    }
+    transfer = TRACE_AT(trace, transfer, call->detail);
+    if (call->op == TRACE_MIGRATE) {
+        migrate(sim, use, transfer->migrated);
+    } else if (call->op == TRACE_COPY) {
+        use_place(sim, use, transfer, &transfer->place, false);
+        use_place(sim, use, transfer, &transfer->destination, true);
+    } else if (call->op == TRACE_WRITE || call->op == TRACE_FILL ||
+               (call->op == TRACE_UNMAP && (call->flags & TRACE_FOR_WRITE))) {
+        use_place(sim, use, transfer, &transfer->place, true);
+    }
+}
+
+void moves_note_end(struct sim *sim, uint32_t move)
+{
+    struct pending_move *pending = pending_at(sim, move);
+    g_autoptr(GSList) calls = g_slist_reverse(g_steal_pointer(&pending->calls));
+
+    pending->has_ended = true;
+    if (pending->next_move != TRACE_NONE)
+        start_move(sim, pending->next_move);
+    for (const GSList *at = calls; at; at = at->next) {
+        uint32_t call = GPOINTER_TO_UINT(at->data);
+
+        if (--sim->nodes[call].moves_awaited == 0) {
+            progress_charge(sim, call, TIMELINE_MOVE, sim_now_ns(sim));
+            processor_issue(sim, call);
+        }
+    }
+}
+
+bool moves_is_on_a_device(const struct sim *sim, uint32_t buffer)
+{
+    struct trace_span span = sim->moves->pieces.of_buffer[buffer];
+
+    for (uint32_t i = span.first; i < span.first + span.count; i++)
+        if (sim->moves->whereabouts[i].source < ON_HOST)
+            return true;
+    return false;
+}

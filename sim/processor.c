@@ -1,0 +1,140 @@
+/* The actor of the command processor: it takes the commands that are free to
+ * run, in the order of their dates, and hands each to an engine. */
+#include "sim/state.h"
+
+void processor_receive(struct sim *sim, uint32_t index)
+{
+    const struct trace_call *call = TRACE_AT(sim->trace, call, index);
+    const struct timeline_call *times = &sim->timeline->calls[index];
+    double latency_ns =
+        call->op == TRACE_LAUNCH
+            ? sim->device->processor.launch_ns
+            : copy_latency_ns(sim->device,
+                              copy_plan_of(sim->device, sim->trace, call));
+
+    progress_charge(sim, index, TIMELINE_LATENCY,
+                    sim_date((double)times->start_ns + latency_ns));
+    heap_push(&sim->arrivals,
+              (struct heap_entry){(double)times->start_ns, index, 0});
+    agenda_wake(sim->processor, (double)times->start_ns);
+}
+
+void processor_run(void *data)
+{
+    struct sim *sim = data;
+    struct heap *arrivals = &sim->arrivals;
+
+    do {
+        if (arrivals->count > 0 &&
+            arrivals->entries[0].date_ns <= agenda_now_ns(sim->agenda)) {
+            uint32_t call = heap_pop(arrivals).index;
+
+            moves_request(sim, call);
+            if (sim->nodes[call].moves_awaited == 0)
+                processor_issue(sim, call);
+        }
+        if (arrivals->count > 0)
+            agenda_wake(sim->processor, arrivals->entries[0].date_ns);
+    } while (agenda_sleep(sim->processor));
+}
+
+static void route(struct sim *sim, struct job plan)
+{
+    const struct sim_device *device = &sim->devices[plan.device];
+    struct job *job = g_memdup2(&plan, sizeof plan);
+    bool is_on_device = plan.copy.route == COPY_ON_DEVICE;
+
+    job->link.data = job;
+    if (!is_on_device && sim->device->copy_engines > 0) {
+        copy_engines_submit(device->copy_engines, job);
+        return;
+    }
+    /* The compute units do the other copies, as one group that holds no slot.
+     */
+    if (plan.copy.bytes > 0) {
+        job->launch.work = (struct kernel_work){
+            .groups = 1,
+            .group_ns = plan.copy.bytes / plan.copy.bytes_per_ns,
+            .group_bytes = plan.copy.bytes};
+        job->is_exclusive = !is_on_device;
+    }
+    dispatcher_submit(device->dispatcher, job);
+}
+
+static double plan_job(const struct sim *sim, struct job *job)
+{
+    const struct trace_call *call = TRACE_AT(sim->trace, call, job->call);
+
+    if (call->op == TRACE_LAUNCH) {
+        job->launch.work = launches_work(sim->launches, job->call);
+        return sim->launches->times[job->call].alone_ns;
+    }
+    job->copy = copy_plan_of(sim->device, sim->trace, call);
+    if (call->op == TRACE_MAP &&
+        !moves_is_on_a_device(
+            sim, TRACE_AT(sim->trace, transfer, call->detail)->place.buffer))
+        job->copy.bytes = 0;
+    return job->copy.bytes / job->copy.bytes_per_ns;
+}
+
+void processor_issue(struct sim *sim, uint32_t index)
+{
+    const struct trace_call *call = TRACE_AT(sim->trace, call, index);
+    struct timeline_call *times = &sim->timeline->calls[index];
+    struct job job = {.call = index,
+                      .move = TRACE_NONE,
+                      .device =
+                          TRACE_AT(sim->trace, queue, call->queue)->device,
+                      .copy.route = COPY_ON_DEVICE};
+
+    times->alone_ns = sim_date(plan_job(sim, &job));
+    if (job.copy.bytes > 0 || job.launch.work.groups > 0) {
+        if (sim->device->has_contention) {
+            route(sim, job);
+            return;
+        }
+        times->engine =
+            job.copy.route == COPY_ON_DEVICE
+                ? TIMELINE_COMPUTE
+                : TIMELINE_FIRST_COPY_ENGINE +
+                      copy_route_uses(job.copy.route, COPY_LINK_READS);
+    }
+    progress_end(sim, index,
+                 sim_date((double)(times->start_ns + times->alone_ns)));
+}
+
+static struct timeline_move *move_at(const struct sim *sim, uint32_t move)
+{
+    return &g_array_index(sim->timeline->moves, struct timeline_move, move);
+}
+
+void processor_issue_move(struct sim *sim, uint32_t move, struct copy_plan copy)
+{
+    route(sim, (struct job){.call = TRACE_NONE,
+                            .move = move,
+                            .device = move_at(sim, move)->device,
+                            .copy = copy});
+}
+
+void processor_note_start(struct sim *sim, const struct job *job,
+                          unsigned engine, enum timeline_reason reason)
+{
+    if (job->move != TRACE_NONE) {
+        move_at(sim, job->move)->start_ns = sim_now_ns(sim);
+        move_at(sim, job->move)->engine = engine;
+    } else {
+        progress_charge(sim, job->call, reason, sim_now_ns(sim));
+        sim->timeline->calls[job->call].engine = engine;
+    }
+}
+
+void processor_note_end(struct sim *sim, struct job *job)
+{
+    if (job->move != TRACE_NONE) {
+        move_at(sim, job->move)->end_ns = sim_now_ns(sim);
+        moves_note_end(sim, job->move);
+    } else {
+        progress_end(sim, job->call, sim_now_ns(sim));
+    }
+    g_free(job);
+}

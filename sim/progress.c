@@ -1,0 +1,231 @@
+/* Takes calls through their stages.
+ *
+ * A call that cannot go on waits for one other call at a time, and resumes its
+ * list of prerequisites where it stopped, so the work is linear in the edges.
+ * Dates follow from earlier dates, so none of this needs a turn on the agenda.
+ */
+#include "sim/state.h"
+
+void progress_charge(struct sim *sim, uint32_t call,
+                     enum timeline_reason reason, int64_t until_ns)
+{
+    struct timeline_call *times = &sim->timeline->calls[call];
+
+    if (until_ns > times->start_ns) {
+        times->wait_ns[reason] += until_ns - times->start_ns;
+        times->start_ns = until_ns;
+    }
+}
+
+void progress_watch(struct sim *sim, struct host_thread *thread, uint32_t call)
+{
+    thread->blocked_on = call;
+    thread->next_waiter = sim->nodes[call].first_waiter;
+    sim->nodes[call].first_waiter =
+        sim->trace->calls->len + (uint32_t)(thread - sim->threads);
+}
+
+static void wake_waiters(struct sim *sim, uint32_t call)
+{
+    uint32_t call_count = sim->trace->calls->len;
+    uint32_t waiter = sim->nodes[call].first_waiter;
+
+    sim->nodes[call].first_waiter = TRACE_NONE;
+    while (waiter != TRACE_NONE) {
+        uint32_t next;
+
+        if (waiter >= call_count) {
+            next = sim->threads[waiter - call_count].next_waiter;
+            agenda_notify(sim->threads[waiter - call_count].actor);
+        } else {
+            next = sim->nodes[waiter].next_waiter;
+            sim->nodes[waiter].next_waiter = sim->first_woken;
+            sim->first_woken = waiter;
+        }
+        waiter = next;
+    }
+}
+
+static void reach(struct sim *sim, uint32_t call, enum stage stage)
+{
+    sim->nodes[call].stage = (uint8_t)stage;
+    sim->nodes[call].checked = 0;
+    /* Only a shared channel makes anything wait for the stages in between. */
+    if (sim->channels || stage == STAGE_ENQUEUED || stage == STAGE_COMPLETE)
+        wake_waiters(sim, call);
+}
+
+/* If `other` has not reached the stage, `call` now waits for it. */
+static bool has_reached(struct sim *sim, uint32_t call, uint32_t other,
+                        enum stage stage)
+{
+    if (other == TRACE_NONE || sim->nodes[other].stage >= stage)
+        return true;
+    sim->nodes[call].blocked_on = other;
+    sim->nodes[call].next_waiter = sim->nodes[other].first_waiter;
+    sim->nodes[other].first_waiter = call;
+    return false;
+}
+
+static bool prerequisites_reached(struct sim *sim, uint32_t call,
+                                  enum stage stage)
+{
+    const struct order *order = sim->order;
+    uint32_t first = order->firsts[call];
+    uint32_t count = order->firsts[call + 1] - first;
+    uint32_t *checked = &sim->nodes[call].checked;
+
+    if (count == 0 && TRACE_AT(sim->trace, call, call)->op == TRACE_USER_EVENT)
+        return false;
+    for (; *checked < count; ++*checked)
+        if (!has_reached(sim, call, order->edges[first + *checked].from, stage))
+            return false;
+    return has_reached(sim, call, sim->driver_edges[call], stage);
+}
+
+/* The driver keeps back a command that depends on an unset user event or on a
+ * command that it still keeps back. A channel therefore never holds a command
+ * ahead of one that it needs. */
+static bool submit(struct sim *sim, uint32_t index)
+{
+    const struct trace_call *call = TRACE_AT(sim->trace, call, index);
+
+    if (!sim->nodes[index].is_flushed ||
+        (sim->channels && !prerequisites_reached(sim, index, STAGE_SUBMITTED)))
+        return false;
+    if (sim->channels && trace_is_command(call->op) &&
+        sim->channels[call->queue] != TRACE_NONE) {
+        uint32_t *last = &sim->last_in_channel[sim->channels[call->queue]];
+
+        sim->nodes[index].previous_in_channel = *last;
+        *last = index;
+    }
+    reach(sim, index, STAGE_SUBMITTED);
+    return true;
+}
+
+/* Returns when the last prerequisite was complete, which is given the blame. */
+static int64_t charge_prerequisites(struct sim *sim, uint32_t call)
+{
+    static const enum timeline_reason reasons[] = {
+        [ORDER_QUEUE] = TIMELINE_QUEUE_ORDER,
+        [ORDER_EVENT] = TIMELINE_EVENT,
+        [ORDER_BARRIER] = TIMELINE_BARRIER};
+    const struct order *order = sim->order;
+    enum order_kind kind = ORDER_QUEUE;
+    int64_t ready_ns = -1;
+
+    for (uint32_t i = order->firsts[call]; i < order->firsts[call + 1]; i++) {
+        const struct node *before = &sim->nodes[order->edges[i].from];
+
+        if (order->edges[i].kind == ORDER_EVENT && before->has_failed)
+            sim->nodes[call].has_failed = true;
+        if (before->complete_ns > ready_ns) {
+            ready_ns = before->complete_ns;
+            kind = order->edges[i].kind;
+        }
+    }
+    progress_charge(sim, call, reasons[kind], ready_ns);
+    return ready_ns;
+}
+
+static void complete(struct sim *sim, uint32_t call, int64_t end_ns)
+{
+    struct timeline_call *times = &sim->timeline->calls[call];
+    struct node *node = &sim->nodes[call];
+    bool signals = TRACE_AT(sim->trace, call, call)->flags & TRACE_EVENT;
+
+    times->end_ns = end_ns;
+    times->outcome = node->has_failed ? TIMELINE_TERMINATED : TIMELINE_COMPLETE;
+    node->complete_ns = sim_date(
+        (double)end_ns + (signals ? sim->device->processor.signal_ns : 0));
+    reach(sim, call, STAGE_COMPLETE);
+}
+
+static void send(struct sim *sim, uint32_t index)
+{
+    const struct trace_call *call = TRACE_AT(sim->trace, call, index);
+    struct node *node = &sim->nodes[index];
+    int64_t ready_ns = charge_prerequisites(sim, index);
+
+    if (sim->driver_edges[index] != TRACE_NONE)
+        progress_charge(sim, index, TIMELINE_DRIVER,
+                        sim->nodes[sim->driver_edges[index]].complete_ns);
+    progress_charge(sim, index, TIMELINE_FLUSH, node->flushed_ns);
+    if (node->previous_in_channel != TRACE_NONE)
+        progress_charge(sim, index, TIMELINE_CHANNEL,
+                        sim->nodes[node->previous_in_channel].sent_ns);
+    node->sent_ns = sim->timeline->calls[index].start_ns;
+    node->has_failed |= (call->flags & TRACE_FAILED) != 0;
+    if (call->op < TRACE_OTHER && !node->has_failed) {
+        reach(sim, index, STAGE_SENT);
+        processor_receive(sim, index);
+        return;
+    }
+    complete(sim, index, node->sent_ns);
+    /* A host wait is woken by its prerequisites, however early they were. */
+    if (!trace_is_command(call->op) && trace_blocks_host(call))
+        node->complete_ns = ready_ns < 0 ? -(int64_t)QUANTITY_MAX : ready_ns;
+}
+
+static void advance(struct sim *sim, uint32_t call)
+{
+    const struct node *node = &sim->nodes[call];
+
+    if (node->stage == STAGE_ENQUEUED && !submit(sim, call))
+        return;
+    if (prerequisites_reached(sim, call, STAGE_COMPLETE) &&
+        has_reached(sim, call, node->previous_in_channel, STAGE_SENT))
+        send(sim, call);
+}
+
+static void advance_woken(struct sim *sim)
+{
+    while (sim->first_woken != TRACE_NONE) {
+        uint32_t call = sim->first_woken;
+
+        sim->first_woken = sim->nodes[call].next_waiter;
+        advance(sim, call);
+    }
+}
+
+void progress_publish(struct sim *sim, uint32_t call)
+{
+    sim->timeline->calls[call].start_ns =
+        sim->timeline->calls[call].enqueued_ns;
+    reach(sim, call, STAGE_ENQUEUED);
+    advance(sim, call);
+    advance_woken(sim);
+}
+
+void progress_flush(struct sim *sim, uint32_t queue, int64_t date_ns)
+{
+    uint32_t *first = &sim->first_unflushed[queue];
+
+    for (; *first != TRACE_NONE && sim->nodes[*first].stage >= STAGE_ENQUEUED;
+         *first = sim->nodes[*first].next_in_queue) {
+        struct node *node = &sim->nodes[*first];
+
+        if (!node->is_flushed) {
+            node->is_flushed = true;
+            node->flushed_ns = date_ns;
+            advance(sim, *first);
+            advance_woken(sim);
+        }
+    }
+}
+
+void progress_end(struct sim *sim, uint32_t call, int64_t end_ns)
+{
+    complete(sim, call, end_ns);
+    advance_woken(sim);
+}
+
+void progress_note_return(struct sim *sim, uint32_t call)
+{
+    sim->nodes[call].has_returned = true;
+    if (sim->trace->threads->len > 1) {
+        wake_waiters(sim, call);
+        advance_woken(sim);
+    }
+}

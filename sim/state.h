@@ -1,0 +1,144 @@
+/* What the actors of one simulation share. Private to sim/.
+ *
+ * A host thread publishes a call (host.c). The call waits for its
+ * prerequisites, a flush and its channel (progress.c). The command processor
+ * brings its buffers (processor.c, moves.c) and makes it a job for a copy
+ * engine (copy_engines.c) or the dispatcher (dispatcher.c). */
+#ifndef SIM_STATE_H
+#define SIM_STATE_H
+
+#include "models/units.h"
+#include "sim/heap.h"
+#include "sim/sim.h"
+#include "sim/traffic.h"
+#include "traces/quantity.h"
+
+#include <math.h>
+
+enum stage {
+    STAGE_UNCALLED,
+    STAGE_ENQUEUED,
+    STAGE_SUBMITTED, /* flushed, and in its channel */
+    STAGE_SENT,      /* no longer holding up its channel */
+    STAGE_COMPLETE   /* its date is known, though it may lie ahead */
+};
+
+/* A call's state. Its dates so far are in the timeline, where start_ns rises
+ * with each wait. */
+struct node {
+    int64_t flushed_ns, sent_ns, complete_ns;
+    uint32_t next_in_thread, previous_in_queue, next_in_queue;
+    uint32_t previous_in_channel;
+    uint32_t checked; /* prerequisites that it need not look at again */
+    uint32_t blocked_on;
+    /* A list of waiters: calls by index, then threads after the last call. */
+    uint32_t first_waiter, next_waiter;
+    uint32_t moves_awaited;
+    uint8_t stage;
+    bool is_flushed, has_returned, has_failed;
+};
+
+struct host_thread {
+    struct sim *sim;
+    struct agenda_actor *actor;
+    uint32_t call; /* being made; TRACE_NONE once the thread is over */
+    uint32_t blocked_on, next_waiter;
+};
+
+/* A command or a move, on its way through an engine. */
+struct job {
+    GList link; /* in the queue of an engine */
+    uint32_t call, move, device;
+    struct copy_plan copy;
+    struct units_launch launch;
+    struct traffic_flow flow;
+    double local_memory_mark_ns;
+    bool is_exclusive; /* no kernel may run beside it */
+};
+
+struct sim_device {
+    struct traffic *traffic;
+    struct dispatcher *dispatcher;
+    struct copy_engines *copy_engines;
+};
+
+struct sim {
+    const struct trace *trace;
+    const struct order *order;
+    const struct device *device;
+    const struct launches *launches;
+    struct timeline *timeline;
+    struct agenda *agenda;
+    struct node *nodes;
+    struct host_thread *threads;
+    struct sim_device *devices;
+    uint32_t *driver_edges;
+    uint32_t *channels;        /* by queue; NULL if none is shared */
+    uint32_t *last_in_channel; /* by channel */
+    uint32_t *first_unflushed; /* by queue */
+    uint32_t first_woken;      /* calls to look at again, listed as waiters */
+    struct agenda_actor *processor;
+    struct heap arrivals; /* commands on their way to the processor */
+    struct moves *moves;
+    bool is_lock_step;
+};
+
+/* Recorded dates are whole nanoseconds, and stop at a limit that sim_run
+ * checks. */
+static inline int64_t sim_date(double date_ns)
+{
+    return (int64_t)(MIN(date_ns, QUANTITY_MAX) + 0.5);
+}
+
+static inline int64_t sim_now_ns(const struct sim *sim)
+{
+    return sim_date(agenda_now_ns(sim->agenda));
+}
+
+/* host.c */
+void host_run(void *data);
+
+/* progress.c */
+void progress_publish(struct sim *sim, uint32_t call);
+void progress_flush(struct sim *sim, uint32_t queue, int64_t date_ns);
+void progress_end(struct sim *sim, uint32_t call, int64_t end_ns);
+void progress_note_return(struct sim *sim, uint32_t call);
+/* The thread is woken when the call next makes any progress. */
+void progress_watch(struct sim *sim, struct host_thread *thread, uint32_t call);
+/* Holds a command until a date, if that is later than it has got to. */
+void progress_charge(struct sim *sim, uint32_t call,
+                     enum timeline_reason reason, int64_t until_ns);
+
+/* processor.c */
+void processor_run(void *data);
+void processor_receive(struct sim *sim, uint32_t call);
+/* For a command whose buffers are in place. */
+void processor_issue(struct sim *sim, uint32_t call);
+void processor_issue_move(struct sim *sim, uint32_t move,
+                          struct copy_plan copy);
+void processor_note_start(struct sim *sim, const struct job *job,
+                          unsigned engine, enum timeline_reason reason);
+/* Frees the job. */
+void processor_note_end(struct sim *sim, struct job *job);
+
+/* moves.c */
+struct moves *moves_new(const struct trace *trace);
+void moves_free(struct moves *moves);
+/* Starts the moves that a command needs, and counts them in its node. */
+void moves_request(struct sim *sim, uint32_t call);
+void moves_note_end(struct sim *sim, uint32_t move);
+bool moves_is_on_a_device(const struct sim *sim, uint32_t buffer);
+
+/* dispatcher.c */
+struct dispatcher *dispatcher_new(struct sim *sim, struct traffic *traffic);
+void dispatcher_free(struct dispatcher *dispatcher);
+void dispatcher_submit(struct dispatcher *dispatcher, struct job *job);
+
+/* copy_engines.c */
+struct copy_engines *copy_engines_new(struct sim *sim, struct traffic *traffic);
+void copy_engines_submit(struct copy_engines *engines, struct job *job);
+
+/* deadlock.c: false if a thread is stuck. */
+bool deadlock_check(const struct sim *sim, GError **error);
+
+#endif
