@@ -1,0 +1,107 @@
+#include "analysis/critical_path.h"
+
+/* Each call has two points: its thread reaches it, and it is complete. */
+#define REACHED(call) (2 * (call))
+#define COMPLETE(call) (2 * (call) + 1)
+
+struct visit {
+    uint32_t point, inputs_done;
+    int64_t depth_ns;
+};
+
+struct search {
+    const struct trace *trace;
+    const struct order *order;
+    const struct timeline *timeline;
+    uint32_t *previous_in_thread;
+    int64_t *depths_ns; /* by point; -1 until it is visited */
+    GArray *stack;
+};
+
+static uint32_t return_of(const struct search *search, uint32_t call)
+{
+    if (call == TRACE_NONE)
+        return TRACE_NONE;
+    return trace_blocks_host(TRACE_AT(search->trace, call, call))
+               ? COMPLETE(call)
+               : REACHED(call);
+}
+
+/* False past the last input. An input that exists may be TRACE_NONE. */
+static bool find_input(const struct search *search, const struct visit *visit,
+                       uint32_t *input)
+{
+    uint32_t call = visit->point / 2, number = visit->inputs_done;
+    uint32_t edge = search->order->firsts[call] + number - 1;
+
+    if (visit->point == REACHED(call)) {
+        *input = return_of(
+            search, number ? TRACE_AT(search->trace, call, call)->think_from
+                           : search->previous_in_thread[call]);
+        return number < 2;
+    }
+    if (number > 0 && edge >= search->order->firsts[call + 1])
+        return false;
+    *input = number ? COMPLETE(search->order->edges[edge].from) : REACHED(call);
+    return true;
+}
+
+static void push(struct search *search, uint32_t point)
+{
+    struct visit visit = {.point = point};
+
+    search->depths_ns[point] = 0;
+    g_array_append_val(search->stack, visit);
+}
+
+/* A user event depends on a later call, so the trace's order will not do. */
+static void visit_from(struct search *search, uint32_t start)
+{
+    GArray *stack = search->stack;
+
+    for (push(search, start); stack->len > 0;) {
+        struct visit *visit =
+            &g_array_index(stack, struct visit, stack->len - 1);
+        uint32_t input, call = visit->point / 2;
+
+        if (!find_input(search, visit, &input)) {
+            if (visit->point == COMPLETE(call))
+                visit->depth_ns += search->timeline->calls[call].alone_ns;
+            search->depths_ns[visit->point] = visit->depth_ns;
+            g_array_set_size(stack, stack->len - 1);
+        } else if (input != TRACE_NONE && search->depths_ns[input] < 0) {
+            push(search, input);
+        } else {
+            if (input != TRACE_NONE)
+                visit->depth_ns =
+                    MAX(visit->depth_ns, search->depths_ns[input]);
+            visit->inputs_done++;
+        }
+    }
+}
+
+int64_t critical_path_ns(const struct trace *trace, const struct order *order,
+                         const struct timeline *timeline)
+{
+    uint32_t count = trace->calls->len;
+    g_autofree uint32_t *previous = g_new(uint32_t, count);
+    g_autofree uint32_t *lasts = g_new0(uint32_t, trace->threads->len);
+    g_autofree int64_t *depths_ns = g_new(int64_t, 2 * (size_t)count);
+    g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(struct visit));
+    struct search search = {trace, order, timeline, previous, depths_ns, stack};
+    int64_t longest_ns = 0;
+
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t *last_plus_one = &lasts[TRACE_AT(trace, call, i)->thread];
+
+        previous[i] = *last_plus_one - 1;
+        *last_plus_one = i + 1;
+        depths_ns[REACHED((size_t)i)] = depths_ns[COMPLETE((size_t)i)] = -1;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (depths_ns[COMPLETE(i)] < 0)
+            visit_from(&search, COMPLETE(i));
+        longest_ns = MAX(longest_ns, depths_ns[COMPLETE(i)]);
+    }
+    return longest_ns;
+}

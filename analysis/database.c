@@ -1,0 +1,104 @@
+#include "analysis/database.h"
+
+#define APPLICATION_ID 0x43505349 /* "CPSI" */
+#define BUSY_TIMEOUT_MS 120000
+
+static const char schema[] =
+    "CREATE TABLE runs ("
+    " id INTEGER PRIMARY KEY, makespan_ns INTEGER NOT NULL,"
+    " trace TEXT NOT NULL, trace_sha256 TEXT NOT NULL, device TEXT NOT NULL,"
+    " options TEXT NOT NULL, version TEXT NOT NULL, commands INTEGER,"
+    " span_ns INTEGER, serial_ns INTEGER, overlap_achieved_ns INTEGER,"
+    " overlap_permitted_ns INTEGER, build_ns INTEGER);"
+    "CREATE TABLE parameters ("
+    " run INTEGER NOT NULL REFERENCES runs, key TEXT NOT NULL,"
+    " value TEXT NOT NULL, origin TEXT NOT NULL, source TEXT NOT NULL,"
+    " PRIMARY KEY (run, key)) WITHOUT ROWID;"
+    "CREATE TABLE commands ("
+    " run INTEGER NOT NULL REFERENCES runs, id INTEGER NOT NULL,"
+    " queue TEXT NOT NULL, kind TEXT NOT NULL, name TEXT NOT NULL,"
+    " start_ns INTEGER, end_ns INTEGER, thread TEXT NOT NULL, label TEXT,"
+    " line INTEGER, called_ns INTEGER, enqueued_ns INTEGER,"
+    " returned_ns INTEGER, outcome TEXT NOT NULL, engine TEXT,"
+    " alone_ns INTEGER, bytes INTEGER, time_source TEXT, work_groups INTEGER,"
+    " groups_per_unit INTEGER, barrier_stall REAL,"
+    " wait_queue_order_ns INTEGER, wait_event_ns INTEGER,"
+    " wait_barrier_ns INTEGER, wait_driver_ns INTEGER, wait_flush_ns INTEGER,"
+    " wait_move_ns INTEGER, wait_channel_ns INTEGER, wait_latency_ns INTEGER,"
+    " wait_copy_engine_ns INTEGER, wait_slots_ns INTEGER,"
+    " wait_local_memory_ns INTEGER, PRIMARY KEY (run, id)) WITHOUT ROWID;"
+    "CREATE TABLE host_calls ("
+    " run INTEGER NOT NULL REFERENCES runs, id INTEGER NOT NULL, queue TEXT,"
+    " kind TEXT NOT NULL, thread TEXT NOT NULL, label TEXT, line INTEGER,"
+    " called_ns INTEGER, enqueued_ns INTEGER, returned_ns INTEGER,"
+    " PRIMARY KEY (run, id)) WITHOUT ROWID;"
+    "CREATE TABLE moves ("
+    " run INTEGER NOT NULL REFERENCES runs, id INTEGER NOT NULL,"
+    " command INTEGER NOT NULL, buffer TEXT NOT NULL, bytes INTEGER NOT NULL,"
+    " direction TEXT NOT NULL, engine TEXT NOT NULL, start_ns INTEGER,"
+    " end_ns INTEGER, PRIMARY KEY (run, id)) WITHOUT ROWID;"
+    "CREATE TABLE warnings ("
+    " run INTEGER NOT NULL REFERENCES runs, text TEXT NOT NULL);"
+    "PRAGMA application_id = " G_STRINGIFY(
+        APPLICATION_ID) ";"
+                        "PRAGMA user_version = " G_STRINGIFY(DATABASE_FORMAT);
+
+bool database_fail(sqlite3 *database, GError **error)
+{
+    return FAIL(error, "%s: %s", sqlite3_db_filename(database, "main"),
+                sqlite3_errmsg(database));
+}
+
+static bool check_schema(sqlite3 *database, const char *path, bool is_writing,
+                         GError **error)
+{
+    g_autoptr(sqlite3_stmt) query = NULL;
+    int application, format, tables;
+
+    if (sqlite3_exec(database, is_writing ? "BEGIN IMMEDIATE" : "BEGIN", NULL,
+                     NULL, NULL) != SQLITE_OK ||
+        sqlite3_prepare_v2(database,
+                           "SELECT application_id, user_version,"
+                           " (SELECT count(*) FROM sqlite_master)"
+                           " FROM pragma_application_id, pragma_user_version",
+                           -1, &query, NULL) != SQLITE_OK ||
+        sqlite3_step(query) != SQLITE_ROW)
+        return database_fail(database, error);
+    application = sqlite3_column_int(query, 0);
+    format = sqlite3_column_int(query, 1);
+    tables = sqlite3_column_int(query, 2);
+    sqlite3_reset(query);
+    if (is_writing && tables == 0 && application == 0)
+        return sqlite3_exec(database, schema, NULL, NULL, NULL) == SQLITE_OK ||
+               database_fail(database, error);
+    if (application != APPLICATION_ID)
+        return FAIL(error,
+                    "%s is not a cpsim database; expected one that \"cpsim "
+                    "run\" made",
+                    path);
+    return format == DATABASE_FORMAT ||
+           FAIL(error, "%s has format %d; this cpsim reads format %d", path,
+                format, DATABASE_FORMAT);
+}
+
+sqlite3 *database_open(const char *path, bool is_writing, GError **error)
+{
+    /* SQLite gives "", ":memory:" and "file:..." meanings of their own. */
+    g_autofree char *plain_path = g_path_is_absolute(path)
+                                      ? g_strdup(path)
+                                      : g_strconcat("./", path, NULL);
+    /* Even a reader may have to roll back what a killed writer left. */
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX |
+                (is_writing ? SQLITE_OPEN_CREATE : 0);
+    g_autoptr(sqlite3) database = NULL;
+
+    if (sqlite3_open_v2(plain_path, &database, flags, NULL) != SQLITE_OK) {
+        (void)FAIL(error, "cannot open the database %s: %s", path,
+                   g_strerror(sqlite3_system_errno(database)));
+        return NULL;
+    }
+    sqlite3_busy_timeout(database, BUSY_TIMEOUT_MS);
+    if (!check_schema(database, path, is_writing, error))
+        return NULL;
+    return g_steal_pointer(&database);
+}

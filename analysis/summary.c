@@ -1,0 +1,189 @@
+#include "analysis/summary.h"
+
+#include "analysis/critical_path.h"
+
+#include <inttypes.h>
+
+#define ENGINES_PER_DEVICE                                                     \
+    (TIMELINE_FIRST_COPY_ENGINE + DEVICE_MAX_COPY_ENGINES)
+
+struct interval {
+    int64_t start_ns, end_ns;
+    uint32_t engine; /* numbered across devices */
+    bool is_move;
+};
+
+/* The length of a union of intervals that come in order of their starts. */
+struct cover {
+    int64_t length_ns, until_ns;
+    uint64_t count;
+};
+
+static void extend(struct cover *cover, const struct interval *interval)
+{
+    if (interval->end_ns > cover->until_ns) {
+        cover->length_ns +=
+            interval->end_ns - MAX(interval->start_ns, cover->until_ns);
+        cover->until_ns = interval->end_ns;
+    }
+    cover->count++;
+}
+
+static int by_start(const void *a, const void *b)
+{
+    const struct interval *one = a, *other = b;
+
+    return (one->start_ns > other->start_ns) -
+           (one->start_ns < other->start_ns);
+}
+
+static GArray *list_intervals(const struct trace *trace,
+                              const struct timeline *timeline)
+{
+    GArray *intervals = g_array_new(FALSE, FALSE, sizeof(struct interval));
+
+    for (uint32_t i = 0; i < trace->calls->len; i++) {
+        const struct timeline_call *times = &timeline->calls[i];
+        struct interval interval = {times->start_ns, times->end_ns,
+                                    times->engine, false};
+
+        if (times->engine == TIMELINE_NO_ENGINE)
+            continue;
+        interval.engine +=
+            ENGINES_PER_DEVICE *
+            TRACE_AT(trace, queue, TRACE_AT(trace, call, i)->queue)->device;
+        g_array_append_val(intervals, interval);
+    }
+    for (guint i = 0; i < timeline->moves->len; i++) {
+        const struct timeline_move *move =
+            &g_array_index(timeline->moves, struct timeline_move, i);
+        struct interval interval = {
+            move->start_ns, move->end_ns,
+            ENGINES_PER_DEVICE * move->device + move->engine, true};
+
+        g_array_append_val(intervals, interval);
+    }
+    g_array_sort(intervals, by_start);
+    return intervals;
+}
+
+/* Returns for how long some command was running. */
+static int64_t sum_engines(struct summary *summary, const struct trace *trace,
+                           const struct timeline *timeline)
+{
+    g_autoptr(GArray) intervals = list_intervals(trace, timeline);
+    uint32_t count = ENGINES_PER_DEVICE * trace->devices->len;
+    g_autofree struct cover *covers = g_new0(struct cover, count);
+    const struct interval *sorted = (struct interval *)intervals->data;
+    struct cover commands = {0};
+
+    for (guint i = 0; i < intervals->len; i++) {
+        extend(&covers[sorted[i].engine], &sorted[i]);
+        if (!sorted[i].is_move)
+            extend(&commands, &sorted[i]);
+        summary->span_ns =
+            MAX(summary->span_ns, sorted[i].end_ns - sorted[0].start_ns);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        struct summary_engine engine = {NULL, covers[i].length_ns,
+                                        covers[i].count};
+
+        if (engine.jobs == 0)
+            continue;
+        engine.name = timeline_engine_name(trace, i / ENGINES_PER_DEVICE,
+                                           i % ENGINES_PER_DEVICE);
+        g_array_append_val(summary->engines, engine);
+    }
+    return commands.length_ns;
+}
+
+static void add_call(struct summary *summary, const struct trace_call *call,
+                     const struct timeline_call *times)
+{
+    summary->commands += trace_is_command(call->op);
+    summary->think_ns += (double)call->think_ns;
+    summary->call_ns += (double)(times->enqueued_ns - times->called_ns);
+    summary->serial_ns += (double)times->alone_ns;
+    if (call->op != TRACE_CALLBACK)
+        summary->blocked_ns +=
+            (double)(times->returned_ns - times->enqueued_ns);
+    if (call->op == TRACE_BUILD)
+        summary->build_ns += (double)call->ran_ns;
+    for (int i = 0; call->op < TRACE_MARKER && i < TIMELINE_REASONS; i++)
+        summary->wait_ns[i] += (double)times->wait_ns[i];
+}
+
+static void warn_of_outcome(struct summary *summary, const struct trace *trace,
+                            const struct timeline *timeline,
+                            enum timeline_outcome outcome, const char *what)
+{
+    g_autofree char *first = NULL;
+    uint64_t count = 0;
+
+    for (uint32_t i = 0; i < trace->calls->len; i++)
+        if (timeline->calls[i].outcome == outcome &&
+            trace_is_command(TRACE_AT(trace, call, i)->op) && count++ == 0)
+            first = trace_describe_call(trace, i);
+    if (count > 0)
+        g_ptr_array_add(summary->warnings,
+                        g_strdup_printf("%s and %" PRIu64 " other commands %s",
+                                        first, count - 1, what));
+}
+
+static void list_warnings(struct summary *summary, const struct trace *trace,
+                          const struct timeline *timeline)
+{
+    if (trace->is_cut_short)
+        g_ptr_array_add(summary->warnings,
+                        g_strdup("the trace was cut short, so this is only a "
+                                 "part of the program"));
+    warn_of_outcome(summary, trace, timeline, TIMELINE_NEVER_RAN,
+                    "never ran, for want of a flush or of a user event being "
+                    "set");
+    warn_of_outcome(summary, trace, timeline, TIMELINE_TERMINATED,
+                    "were terminated by a failed user event; what follows is "
+                    "implementation-defined");
+    for (guint i = 0; i < trace->notes->len; i++)
+        g_ptr_array_add(summary->warnings,
+                        g_strconcat("not modelled: ",
+                                    TRACE_AT(trace, note, i)->text, NULL));
+}
+
+struct summary *summary_new(const struct launches *launches,
+                            const struct order *order,
+                            const struct timeline *timeline)
+{
+    const struct trace *trace = launches->trace;
+    struct summary *summary = g_new0(struct summary, 1);
+    double busy_ns;
+
+    summary->engines = g_array_new(FALSE, FALSE, sizeof(struct summary_engine));
+    summary->warnings = g_ptr_array_new_with_free_func(g_free);
+    for (uint32_t i = 0; i < trace->calls->len; i++) {
+        const struct trace_call *call = TRACE_AT(trace, call, i);
+
+        add_call(summary, call, &timeline->calls[i]);
+        if (call->op == TRACE_LAUNCH &&
+            timeline->calls[i].outcome == TIMELINE_COMPLETE)
+            summary->launch_counts[launches->times[i].source]++;
+    }
+    busy_ns = (double)sum_engines(summary, trace, timeline);
+    summary->permitted_ns =
+        summary->serial_ns - (double)critical_path_ns(trace, order, timeline);
+    /* Rounding to nanoseconds must not show as more than is permitted. */
+    summary->achieved_ns =
+        CLAMP(summary->serial_ns - busy_ns, 0, summary->permitted_ns);
+    list_warnings(summary, trace, timeline);
+    return summary;
+}
+
+void summary_free(struct summary *summary)
+{
+    if (!summary)
+        return;
+    for (guint i = 0; i < summary->engines->len; i++)
+        g_free(g_array_index(summary->engines, struct summary_engine, i).name);
+    g_array_unref(summary->engines);
+    g_ptr_array_unref(summary->warnings);
+    g_free(summary);
+}
