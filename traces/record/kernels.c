@@ -1,0 +1,131 @@
+/* Wraps builds, kernels and their arguments. */
+#include "traces/record/wrap.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define MAX_DEVICES 64
+
+typedef void (*build_callback)(cl_program, void *);
+
+/* A build took its time even if it failed. */
+#define BUILD(type, function, ...)                                             \
+    type function(WRAP_EACH(WRAP_PARAMETER, __VA_ARGS__))                      \
+    {                                                                          \
+        struct call call;                                                      \
+        type result;                                                           \
+                                                                               \
+        call_begin(&call, &(struct call_plan){.op = SPOOL_BUILD});             \
+        result = WRAP_CALL(function, __VA_ARGS__);                             \
+        call_end(&call, CL_SUCCESS);                                           \
+        return result;                                                         \
+    }
+
+/* clang-format off */
+BUILD(cl_int, clBuildProgram, cl_program, cl_uint, const cl_device_id *,
+      const char *, build_callback, void *)
+BUILD(cl_int, clCompileProgram, cl_program, cl_uint, const cl_device_id *,
+      const char *, cl_uint, const cl_program *, const char **, build_callback,
+      void *)
+BUILD(cl_program, clLinkProgram, cl_context, cl_uint, const cl_device_id *,
+      const char *, cl_uint, const cl_program *, build_callback, void *,
+      cl_int *)
+/* clang-format on */
+
+/* No argument is set yet, so the local memory is the kernel's own. */
+static void describe_groups(cl_kernel kernel, struct spool_fact *fact)
+{
+    cl_device_id devices[MAX_DEVICES] = {NULL};
+    cl_program program = NULL;
+    size_t required[3] = {0};
+    cl_ulong local_bytes = 0;
+
+    recorder_real.clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program),
+                                  &program, NULL);
+    recorder_real.clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof devices,
+                                   devices, NULL);
+    for (int i = 0; i < MAX_DEVICES && devices[i]; i++) {
+        if (recorder_real.clGetKernelWorkGroupInfo(
+                kernel, devices[i], CL_KERNEL_LOCAL_MEM_SIZE,
+                sizeof local_bytes, &local_bytes, NULL) == CL_SUCCESS) {
+            recorder_real.clGetKernelWorkGroupInfo(
+                kernel, devices[i], CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
+                sizeof required, required, NULL);
+            break;
+        }
+    }
+    fact->kernel.local_bytes = local_bytes;
+    for (int i = 0; i < 3; i++)
+        fact->kernel.required_group[i] = (uint32_t)required[i];
+}
+
+static void note_kernel(cl_kernel kernel)
+{
+    struct spool_fact fact = {.handle = HANDLE(kernel)};
+    size_t bytes = 0;
+    char *name;
+
+    if (!kernel)
+        return;
+    recorder_real.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, 0, NULL,
+                                  &bytes);
+    name = calloc(1, bytes + 1);
+    recorder_real.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, bytes, name,
+                                  NULL);
+    recorder_real.clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS,
+                                  sizeof fact.kernel.arg_count,
+                                  &fact.kernel.arg_count, NULL);
+    describe_groups(kernel, &fact);
+    spool_add_fact(SPOOL_KERNEL, &fact, name ? name : "");
+    free(name);
+}
+
+WRAP_AND(note_kernel(result), cl_kernel, clCreateKernel, cl_program,
+         const char *, cl_int *)
+
+cl_int clCreateKernelsInProgram(cl_program program, cl_uint room,
+                                cl_kernel *kernels, cl_uint *count_out)
+{
+    cl_uint own_count = 0;
+    cl_uint *count = count_out || !kernels ? count_out : &own_count;
+    cl_int status;
+
+    think_enter();
+    status =
+        recorder_real.clCreateKernelsInProgram(program, room, kernels, count);
+    for (cl_uint i = 0;
+         status == CL_SUCCESS && kernels && i < *count && i < room; i++)
+        note_kernel(kernels[i]);
+    think_leave_other();
+    return status;
+}
+
+static void note_clone(cl_kernel clone, cl_kernel original)
+{
+    if (clone)
+        spool_add_fact(SPOOL_CLONE,
+                       &(struct spool_fact){.handle = HANDLE(clone),
+                                            .original = HANDLE(original)},
+                       NULL);
+}
+
+WRAP_AND(note_clone(result, p1), cl_kernel, clCloneKernel, cl_kernel, cl_int *)
+
+static void note_arg(cl_int status, cl_kernel kernel, cl_uint index,
+                     size_t bytes, const void *value, bool is_svm)
+{
+    struct spool_fact fact = {.handle = HANDLE(kernel),
+                              .arg = {bytes, 0, index, value != NULL, is_svm}};
+
+    if (status != CL_SUCCESS)
+        return;
+    if (value && bytes <= sizeof fact.arg.value)
+        memcpy(&fact.arg.value, value, bytes);
+    spool_add_fact(SPOOL_ARG, &fact, NULL);
+}
+
+WRAP_AND(note_arg(result, p1, p2, p3, p4, false), cl_int, clSetKernelArg,
+         cl_kernel, cl_uint, size_t, const void *)
+
+WRAP_AND(note_arg(result, p1, p2, sizeof p3, &p3, true), cl_int,
+         clSetKernelArgSVMPointer, cl_kernel, cl_uint, const void *)

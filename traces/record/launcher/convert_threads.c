@@ -1,0 +1,165 @@
+/* Gives calls their threads and think times.
+ *
+ * A trace shows no joins or mutexes. But a thread that slept while another came
+ * out of a blocking call was most likely waiting for it, and a new thread was
+ * started by an older one. Such a gap is counted from the other thread's call,
+ * so that it shrinks on a faster device. */
+#include "traces/record/launcher/converter.h"
+
+static const struct source *source_of(const struct converter *converter,
+                                      uint32_t call)
+{
+    return &g_array_index(converter->sources, struct source, call);
+}
+
+static struct thread *thread_at(const struct converter *converter,
+                                uint32_t thread)
+{
+    return &g_array_index(converter->threads, struct thread, thread);
+}
+
+static int64_t returned_ns(const struct converter *converter, uint32_t call)
+{
+    int64_t date_ns = source_of(converter, call)->record->returned_ns;
+
+    return date_ns ? date_ns : INT64_MAX;
+}
+
+static void note_return(struct converter *converter, uint32_t index)
+{
+    const struct source *source = source_of(converter, index);
+    const struct trace_call *call = TRACE_AT(converter->trace, call, index);
+    struct thread *thread = thread_at(converter, source->thread);
+
+    thread->last_call = index;
+    thread->returned_ns = source->record->returned_ns;
+    if (source->record->event)
+        converter_bind(source->process->events, source->record->event, index);
+    if ((trace_blocks_host(call) || call->op == TRACE_BUILD) &&
+        (converter->last_blocking == TRACE_NONE ||
+         thread->returned_ns >
+             returned_ns(converter, converter->last_blocking)))
+        converter->last_blocking = index;
+}
+
+/* An event's handle is bound only here, once its call has returned: until then
+ * the handle may still stand for an older event. */
+void converter_advance(struct converter *converter, int64_t date_ns)
+{
+    uint32_t *calls = (uint32_t *)converter->in_progress->data;
+    guint kept = 0;
+
+    for (guint i = 0; i < converter->in_progress->len; i++) {
+        if (returned_ns(converter, calls[i]) <= date_ns)
+            note_return(converter, calls[i]);
+        else
+            calls[kept++] = calls[i];
+    }
+    g_array_set_size(converter->in_progress, kept);
+}
+
+static uint32_t find_thread(struct converter *converter,
+                            const struct spool_call *record)
+{
+    uint32_t number =
+        converter_lookup(converter->process->threads, record->thread);
+
+    if (number == TRACE_NONE) {
+        struct thread thread = {.index = TRACE_NONE, .last_call = TRACE_NONE};
+
+        number = converter->threads->len;
+        g_array_append_val(converter->threads, thread);
+        converter_bind(converter->process->threads, record->thread, number);
+    }
+    return number;
+}
+
+/* Past the limit names are used again; such programs start a thread for each
+ * task, and the first ones are long gone. */
+static uint32_t name_thread(struct converter *converter, uint32_t number,
+                            bool is_callback)
+{
+    GPtrArray *names = converter->trace->threads;
+
+    if (names->len == TRACE_MAX_THREADS)
+        return 1 + number % (TRACE_MAX_THREADS - 1);
+    g_ptr_array_add(names, names->len == 0
+                               ? "main"
+                               : (char *)converter_name(
+                                     converter, is_callback ? "callback" : "t",
+                                     names->len));
+    return names->len - 1;
+}
+
+void converter_skip_call(struct converter *converter,
+                         const struct spool_call *record)
+{
+    struct thread *thread =
+        thread_at(converter, find_thread(converter, record));
+
+    thread->carried_think_ns += record->think_ns;
+    thread->carried_calls += record->other_calls + 1;
+}
+
+/* After the latest call that began before the thread did, and has returned. */
+static void anchor_first_call(const struct converter *converter,
+                              const struct spool_call *record,
+                              struct trace_call *call)
+{
+    int64_t born_ns = record->born_ns ? record->born_ns : record->entered_ns;
+
+    for (uint32_t i = converter->sources->len; i-- > 0;) {
+        const struct source *source = source_of(converter, i);
+
+        if (source->record->entered_ns > born_ns ||
+            returned_ns(converter, i) > record->entered_ns)
+            continue;
+        call->think_from = i;
+        /* Between processes the gap is mostly their drivers' start and end. */
+        if (source->process == converter->process)
+            call->think_ns += MAX(0, born_ns - returned_ns(converter, i));
+        return;
+    }
+}
+
+static void anchor_sleep(const struct converter *converter,
+                         const struct thread *thread,
+                         const struct spool_call *record,
+                         struct trace_call *call)
+{
+    const struct thread *waker;
+
+    if (converter->last_blocking == TRACE_NONE ||
+        returned_ns(converter, converter->last_blocking) <= thread->returned_ns)
+        return;
+    waker = thread_at(converter,
+                      source_of(converter, converter->last_blocking)->thread);
+    call->think_from = waker->last_call;
+    call->think_ns =
+        CLAMP(record->entered_ns - waker->returned_ns, 0, call->think_ns);
+}
+
+void converter_append_call(struct converter *converter,
+                           const struct spool_call *record,
+                           struct trace_call call)
+{
+    struct source source = {record, converter->process,
+                            find_thread(converter, record)};
+    struct thread *thread = thread_at(converter, source.thread);
+    bool is_callback = call.op == TRACE_CALLBACK;
+    bool is_first = thread->index == TRACE_NONE;
+
+    if (is_first)
+        thread->index = name_thread(converter, source.thread, is_callback);
+    call.thread = thread->index;
+    call.think_ns = record->think_ns + thread->carried_think_ns;
+    call.other_calls = record->other_calls + thread->carried_calls;
+    thread->carried_think_ns = thread->carried_calls = 0;
+    if (is_first && !is_callback)
+        anchor_first_call(converter, record, &call);
+    else if (record->has_slept)
+        anchor_sleep(converter, thread, record, &call);
+    g_array_append_val(converter->in_progress, converter->trace->calls->len);
+    g_array_append_val(converter->sources, source);
+    g_array_append_val(converter->trace->calls, call);
+}

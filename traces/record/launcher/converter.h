@@ -1,0 +1,138 @@
+/* What the files of the converter share. Private to them. */
+#ifndef TRACES_RECORD_LAUNCHER_CONVERTER_H
+#define TRACES_RECORD_LAUNCHER_CONVERTER_H
+
+#include "traces/record/spool.h"
+#include "traces/trace.h"
+
+#define KEY(handle) GSIZE_TO_POINTER(handle)
+
+struct memory {
+    uint32_t buffer;
+    int references; /* the program's own */
+    uint64_t handle, pixel_bytes, width, height;
+    GArray *maps;   /* of struct open_map */
+    GArray *pinned; /* addresses: its keys in the tree of pinned ranges */
+};
+
+struct open_map {
+    uint64_t host_pointer;
+    uint32_t transfer;
+};
+
+struct kernel_object {
+    const char *function;
+    uint64_t local_bytes;
+    uint32_t required_group[3];
+    uint32_t kernel; /* in the trace; TRACE_NONE until it is launched */
+    GArray *args;
+};
+
+/* Handles mean something only within their process, and are used again. */
+struct process {
+    GMappedFile *file;
+    const char *next, *end;
+    /* These five give an index plus one. */
+    GHashTable *devices, *queues, *events, *threads, *contexts;
+    GHashTable *memories, *kernels;
+    GTree *svm;    /* by first address: a borrowed struct memory */
+    GTree *pinned; /* by first address: the address past the end */
+};
+
+struct thread {
+    uint32_t index;     /* in the trace */
+    uint32_t last_call; /* that has returned */
+    int64_t returned_ns;
+    int64_t carried_think_ns; /* from calls that the trace leaves out */
+    uint32_t carried_calls;
+};
+
+struct converter {
+    struct trace *trace;
+    const char *pose_name;
+    struct process *process; /* whose record is being converted */
+    GHashTable *device_indices, *kernel_indices, *kernel_names; /* by text */
+    GArray *last_launches;                                      /* by kernel */
+    GArray *threads;
+    GArray *sources;        /* by call of the trace: a struct source */
+    GArray *in_progress;    /* calls that had not returned at the latest date */
+    uint32_t last_blocking; /* the latest blocking call to return */
+    unsigned context_count;
+};
+
+struct source {
+    const struct spool_call *record;
+    struct process *process;
+    uint32_t thread; /* in converter->threads */
+};
+
+static inline uint32_t converter_lookup(GHashTable *table, uint64_t handle)
+{
+    return GPOINTER_TO_UINT(g_hash_table_lookup(table, KEY(handle))) - 1;
+}
+
+static inline void converter_bind(GHashTable *table, uint64_t handle,
+                                  uint32_t index)
+{
+    g_hash_table_insert(table, KEY(handle), GUINT_TO_POINTER(index + 1));
+}
+
+/* The wait list, which the list of objects follows. */
+static inline const uint64_t *converter_lists(const struct spool_call *record)
+{
+    return (const uint64_t *)((const char *)(record + 1) +
+                              record->detail_bytes);
+}
+
+/* convert_objects.c */
+const char *converter_name(struct converter *converter, const char *prefix,
+                           unsigned number);
+void converter_add_device(struct converter *converter,
+                          const struct spool_fact *fact);
+void converter_add_queue(struct converter *converter,
+                         const struct spool_fact *fact);
+
+/* convert_kernels.c */
+void converter_free_kernel(void *kernel);
+void converter_add_kernel(struct converter *converter,
+                          const struct spool_fact *fact);
+void converter_clone_kernel(struct converter *converter,
+                            const struct spool_fact *fact);
+void converter_set_arg(struct converter *converter,
+                       const struct spool_fact *fact);
+/* False if the kernel is unknown. */
+bool converter_fill_launch(struct converter *converter,
+                           const struct spool_call *record,
+                           struct trace_call *call);
+
+/* convert_memory.c */
+void converter_free_memory(void *memory);
+void converter_add_memory(struct converter *converter,
+                          const struct spool_fact *fact);
+void converter_count_reference(struct converter *converter, uint64_t handle,
+                               int change);
+/* By handle, or by an address within SVM; NULL if unknown. */
+struct memory *converter_find_memory(const struct converter *converter,
+                                     uint64_t handle, bool may_be_address);
+/* False if its memory is unknown. */
+bool converter_fill_transfer(struct converter *converter,
+                             const struct spool_call *record,
+                             struct trace_call *call);
+
+/* convert_threads.c */
+/* Takes note of the calls that had returned by a date. */
+void converter_advance(struct converter *converter, int64_t date_ns);
+/* Leaves a call out, but not the think time before it. */
+void converter_skip_call(struct converter *converter,
+                         const struct spool_call *record);
+/* Gives the call its thread and think time, and appends it. */
+void converter_append_call(struct converter *converter,
+                           const struct spool_call *record,
+                           struct trace_call call);
+
+/* convert_calls.c */
+void converter_add_call(struct converter *converter,
+                        const struct spool_call *record);
+void converter_add_timings(struct converter *converter);
+
+#endif

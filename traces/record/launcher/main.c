@@ -1,0 +1,172 @@
+/* cpsim-record: runs a program with the recorder in it, and writes its trace.
+ * It needs nothing of the simulator, so it also builds on a bare GPU node. */
+#include "traces/options.h"
+#include "traces/record/launcher/convert.h"
+#include "traces/record/launcher/intercept.h"
+#include "traces/record/launcher/supervise.h"
+#include "traces/record/spool.h"
+#include "traces/write.h"
+
+#include <glib/gstdio.h>
+#include <stdio.h>
+#include <string.h>
+
+struct recording {
+    char *output, *route, *pose_figures, *pose_name;
+    gboolean poses_only_on_cpu;
+    GStrv program, environment;
+    char *folder;
+};
+
+static void remove_folder(const char *folder)
+{
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    const char *name;
+
+    while (listing && (name = g_dir_read_name(listing))) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+
+        g_unlink(path);
+    }
+    g_rmdir(folder);
+}
+
+static unsigned count_commands(const struct trace *trace)
+{
+    unsigned count = 0;
+
+    for (guint i = 0; i < trace->calls->len; i++)
+        count += trace_is_command(TRACE_AT(trace, call, i)->op);
+    return count;
+}
+
+static void report(const struct recording *recording, const struct trace *trace)
+{
+    for (guint i = 0; i < trace->devices->len; i++) {
+        const struct trace_device *device = TRACE_AT(trace, device, i);
+
+        if (device->posed_as)
+            fprintf(stderr,
+                    "cpsim: %s posed as %s; \"--as native\" turns that off\n",
+                    device->is_cpu ? "the CPU" : device->model,
+                    device->posed_as);
+    }
+    for (guint i = 0; i < trace->notes->len; i++)
+        fprintf(stderr, "cpsim: warning: not modelled: %s\n",
+                TRACE_AT(trace, note, i)->text);
+    fprintf(stderr, "cpsim: recorded %u commands in %s%s\n",
+            count_commands(trace), recording->output,
+            trace->is_cut_short ? ", which is cut short" : "");
+}
+
+static bool save(const struct recording *recording,
+                 enum supervise_ending ending, GError **error)
+{
+    struct convert_outcome outcome;
+    g_autoptr(Trace) trace = convert_spools(
+        recording->folder, recording->pose_name, &outcome, error);
+
+    if (!trace)
+        return false;
+    if (outcome.processes == 0)
+        return FAIL(error,
+                    "saw no OpenCL call, so wrote no trace. If %s does use "
+                    "OpenCL, check "
+                    "that a platform is installed, and try \"--via shim\" or "
+                    "\"--via layer\"",
+                    *recording->program);
+    trace->is_cut_short = ending == SUPERVISE_KILLED ||
+                          outcome.has_lost_records ||
+                          (ending == SUPERVISE_FAILED && outcome.has_unexited);
+    if (count_commands(trace) == 0 &&
+        (ending == SUPERVISE_FAILED || trace->is_cut_short))
+        return FAIL(error,
+                    "%s failed before its first command, so wrote no trace",
+                    *recording->program);
+    if (!trace_write(trace, recording->output, error))
+        return false;
+    report(recording, trace);
+    return !outcome.has_lost_records ||
+           FAIL(error, "the recording stopped early");
+}
+
+static int conclude(enum supervise_ending ending, void *data)
+{
+    const struct recording *recording = data;
+    g_autoptr(GError) error = NULL;
+
+    if (ending != SUPERVISE_NEVER_STARTED)
+        save(recording, ending, &error);
+    remove_folder(recording->folder);
+    return error ? options_report(error) : 0;
+}
+
+static void set_variable(struct recording *recording, const char *name,
+                         const char *value)
+{
+    recording->environment =
+        value ? g_environ_setenv(recording->environment, name, value, TRUE)
+              : g_environ_unsetenv(recording->environment, name);
+}
+
+static bool check_request(const struct recording *recording, GError **error)
+{
+    const char *route = recording->route;
+
+    if (!recording->output)
+        return MISUSE(error,
+                      "no trace is named; expected such as \"-o my.trace\"");
+    if (!*recording->program)
+        return MISUSE(error, "no program is named; expected one after \"--\"");
+    if (route && strcmp(route, "layer") != 0 && strcmp(route, "shim") != 0)
+        return MISUSE(error, "--via is \"%s\"; expected layer or shim", route);
+    return trace_can_write(recording->output, error);
+}
+
+static bool prepare(struct recording *recording, GError **error)
+{
+    g_autofree char *folder = g_dir_make_tmp("cpsim-record-XXXXXX", error);
+
+    if (!folder)
+        return false;
+    recording->folder = g_canonicalize_filename(folder, NULL);
+    recording->environment = g_get_environ();
+    set_variable(recording, SPOOL_FOLDER_VARIABLE, recording->folder);
+    set_variable(recording, SPOOL_POSE_VARIABLE, recording->pose_figures);
+    set_variable(recording, SPOOL_POSE_ONLY_CPU_VARIABLE,
+                 recording->poses_only_on_cpu ? "1" : NULL);
+    if (intercept_prepare(*recording->program, recording->route,
+                          recording->folder, &recording->environment, error))
+        return true;
+    remove_folder(recording->folder);
+    return false;
+}
+
+int main(int argc, char **argv)
+{
+    /* It lasts as long as the process, and the writer's exit needs it too. */
+    static struct recording recording;
+    const GOptionEntry entries[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &recording.output,
+         "The trace to write; gzipped if it ends in .gz", "TRACE"},
+        {"via", 0, 0, G_OPTION_ARG_FILENAME, &recording.route,
+         "Intercept calls this way, instead of choosing", "layer|shim"},
+        {"pose-figures", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME,
+         &recording.pose_figures, NULL, NULL},
+        {"pose-name", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME,
+         &recording.pose_name, NULL, NULL},
+        {"pose-only-cpu", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE,
+         &recording.poses_only_on_cpu, NULL, NULL},
+        G_OPTION_ENTRY_NULL};
+    g_autoptr(GError) error = NULL;
+
+    (void)argc;
+    recording.program = g_strdupv(argv);
+    if (!options_parse("-o TRACE -- PROGRAM [ARGUMENT...]",
+                       "Runs an OpenCL program once and writes its trace.",
+                       entries, true, &recording.program, &error) ||
+        !check_request(&recording, &error) || !prepare(&recording, &error))
+        return options_report(error);
+    return supervise(&(struct supervise_job){
+        recording.program, recording.environment, conclude, &recording});
+}

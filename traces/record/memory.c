@@ -1,0 +1,135 @@
+/* Wraps the creation and release of memory objects. */
+#include "traces/record/wrap.h"
+
+static uint64_t image_figure(cl_mem image, cl_image_info name)
+{
+    size_t value = 0;
+
+    recorder_real.clGetImageInfo(image, name, sizeof value, &value, NULL);
+    return value;
+}
+
+static uint64_t at_least_one(uint64_t value)
+{
+    return value ? value : 1;
+}
+
+/* Drivers pad an image's CL_MEM_SIZE in their own ways, so count its pixels. */
+static void describe_image(cl_mem image, struct spool_fact *fact)
+{
+    uint64_t height = image_figure(image, CL_IMAGE_HEIGHT);
+    uint64_t layers = at_least_one(image_figure(image, CL_IMAGE_DEPTH)) *
+                      at_least_one(image_figure(image, CL_IMAGE_ARRAY_SIZE));
+
+    fact->memory.pixel_bytes = image_figure(image, CL_IMAGE_ELEMENT_SIZE);
+    fact->memory.width = image_figure(image, CL_IMAGE_WIDTH);
+    /* The rows of an array of 1D images are its images. */
+    fact->memory.height = height ? height : layers;
+    fact->memory.bytes = fact->memory.pixel_bytes * fact->memory.width *
+                         at_least_one(height) * layers;
+}
+
+#define QUERY(name, variable)                                                  \
+    recorder_real.clGetMemObjectInfo(                                          \
+        object, name, sizeof(__typeof__(variable)), &(variable), NULL)
+
+static void note_memory(cl_mem object)
+{
+    struct spool_fact fact = {.handle = HANDLE(object)};
+    cl_mem_object_type type = CL_MEM_OBJECT_BUFFER;
+    size_t bytes = 0, offset_bytes = 0;
+    cl_mem_flags flags = 0;
+    cl_mem parent = NULL;
+
+    if (!object)
+        return;
+    QUERY(CL_MEM_TYPE, type);
+    QUERY(CL_MEM_SIZE, bytes);
+    QUERY(CL_MEM_FLAGS, flags);
+    QUERY(CL_MEM_OFFSET, offset_bytes);
+    QUERY(CL_MEM_ASSOCIATED_MEMOBJECT, parent);
+    fact.memory.bytes = bytes;
+    fact.memory.flags = flags;
+    fact.memory.parent = HANDLE(parent);
+    fact.memory.offset_bytes = offset_bytes;
+    if (type == CL_MEM_OBJECT_PIPE)
+        spool_add_note("kernels waiting for each other through pipes");
+    else if (type != CL_MEM_OBJECT_BUFFER)
+        describe_image(object, &fact);
+    spool_add_fact(SPOOL_MEMORY, &fact, NULL);
+}
+
+#define CREATE(function, ...)                                                  \
+    WRAP_AND(note_memory(result), cl_mem, function, __VA_ARGS__, cl_int *)
+
+/* clang-format off */
+CREATE(clCreateBuffer, cl_context, cl_mem_flags, size_t, void *)
+CREATE(clCreateBufferWithProperties, cl_context, const cl_mem_properties *,
+       cl_mem_flags, size_t, void *)
+CREATE(clCreateSubBuffer, cl_mem, cl_mem_flags, cl_buffer_create_type,
+       const void *)
+CREATE(clCreateImage, cl_context, cl_mem_flags, const cl_image_format *,
+       const cl_image_desc *, void *)
+CREATE(clCreateImageWithProperties, cl_context, const cl_mem_properties *,
+       cl_mem_flags, const cl_image_format *, const cl_image_desc *, void *)
+CREATE(clCreateImage2D, cl_context, cl_mem_flags, const cl_image_format *,
+       size_t, size_t, size_t, void *)
+CREATE(clCreateImage3D, cl_context, cl_mem_flags, const cl_image_format *,
+       size_t, size_t, size_t, size_t, size_t, void *)
+CREATE(clCreatePipe, cl_context, cl_mem_flags, cl_uint, cl_uint,
+       const cl_pipe_properties *)
+CREATE(clCreateFromGLBuffer, cl_context, cl_mem_flags, cl_GLuint)
+CREATE(clCreateFromGLRenderbuffer, cl_context, cl_mem_flags, cl_GLuint)
+CREATE(clCreateFromGLTexture, cl_context, cl_mem_flags, cl_GLenum, cl_GLint,
+       cl_GLuint)
+CREATE(clCreateFromGLTexture2D, cl_context, cl_mem_flags, cl_GLenum, cl_GLint,
+       cl_GLuint)
+CREATE(clCreateFromGLTexture3D, cl_context, cl_mem_flags, cl_GLenum, cl_GLint,
+       cl_GLuint)
+CREATE(clCreateFromEGLImageKHR, cl_context, CLeglDisplayKHR, CLeglImageKHR,
+       cl_mem_flags, const cl_egl_image_properties_khr *)
+/* clang-format on */
+
+static void note_svm(void *address, cl_svm_mem_flags flags, size_t bytes)
+{
+    struct spool_fact fact = {
+        .handle = HANDLE(address),
+        .memory = {.bytes = bytes, .flags = flags, .is_svm = true}};
+
+    if (!address)
+        return;
+    if (flags & CL_MEM_SVM_FINE_GRAIN_BUFFER)
+        spool_add_note("the host's direct use of fine-grained SVM");
+    spool_add_fact(SPOOL_MEMORY, &fact, NULL);
+}
+
+WRAP_AND(note_svm(result, p2, p3), void *, clSVMAlloc, cl_context,
+         cl_svm_mem_flags, size_t, cl_uint)
+
+static void note_reference(enum spool_type type, const void *object)
+{
+    spool_add_fact(type, &(struct spool_fact){.handle = HANDLE(object)}, NULL);
+}
+
+WRAP_AND(note_reference(SPOOL_RETAIN_MEMORY, p1), cl_int, clRetainMemObject,
+         cl_mem)
+
+/* Releases are noted first: afterwards another thread may get the handle. */
+cl_int clReleaseMemObject(cl_mem object)
+{
+    cl_int status;
+
+    think_enter();
+    note_reference(SPOOL_RELEASE_MEMORY, object);
+    status = recorder_real.clReleaseMemObject(object);
+    think_leave_other();
+    return status;
+}
+
+void clSVMFree(cl_context context, void *address)
+{
+    think_enter();
+    note_reference(SPOOL_RELEASE_MEMORY, address);
+    recorder_real.clSVMFree(context, address);
+    think_leave_other();
+}

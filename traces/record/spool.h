@@ -1,0 +1,138 @@
+/* What passes between the launcher and the library in the recorded program.
+ *
+ * Each process appends raw records to a mapped file, which outlives a crash and
+ * costs no system call. The launcher makes sense of the handles afterwards. The
+ * layout is private to one build. */
+#ifndef TRACES_RECORD_SPOOL_H
+#define TRACES_RECORD_SPOOL_H
+
+#include <stdint.h>
+
+#define SPOOL_FOLDER_VARIABLE "CPSIM_SPOOL"
+#define SPOOL_LOADER_VARIABLE "CPSIM_LOADER"
+#define SPOOL_POSE_VARIABLE "CPSIM_POSE"
+#define SPOOL_POSE_ONLY_CPU_VARIABLE "CPSIM_POSE_ONLY_CPU"
+#define SPOOL_PREFIX "spool-"
+
+enum spool_type {
+    SPOOL_PADDING, /* or a record that was never filled in */
+    SPOOL_PROCESS,
+    SPOOL_CALL,
+    SPOOL_DEVICE,
+    SPOOL_QUEUE,
+    SPOOL_MEMORY,
+    SPOOL_RETAIN_MEMORY,
+    SPOOL_RELEASE_MEMORY,
+    SPOOL_KERNEL,
+    SPOOL_CLONE,
+    SPOOL_ARG,
+    SPOOL_NOTE
+};
+
+/* Starts each record. `bytes` is a multiple of 8, and 0 past the last one. */
+struct spool_header {
+    uint32_t bytes, type;
+};
+
+/* The first record of a file. */
+struct spool_process {
+    struct spool_header header;
+    uint32_t has_exited, has_lost_records;
+};
+
+/* Something to know about a handle. A text may follow. */
+struct spool_fact {
+    struct spool_header header;
+    uint64_t handle;
+    union {
+        struct {
+            uint64_t identity; /* the same in every process */
+            uint32_t units, is_cpu, is_posing;
+        } device;
+        struct {
+            uint64_t device, context, properties;
+        } queue;
+        struct {
+            uint64_t bytes, flags, parent, offset_bytes;
+            uint64_t pixel_bytes, width, height; /* 0 unless an image */
+            uint64_t is_svm;
+        } memory;
+        struct {
+            uint64_t local_bytes;
+            uint32_t arg_count, required_group[3];
+        } kernel;
+        uint64_t original; /* of a clone */
+        struct {
+            uint64_t bytes, value;
+            uint32_t index, has_value, is_svm;
+        } arg;
+    };
+};
+
+enum spool_op {
+    SPOOL_LAUNCH,
+    SPOOL_WRITE,
+    SPOOL_READ,
+    SPOOL_COPY,
+    SPOOL_FILL,
+    SPOOL_MAP,
+    SPOOL_UNMAP,
+    SPOOL_MIGRATE,
+    SPOOL_SVM_COPY,
+    /* From here on, the device's times are not collected. */
+    SPOOL_SVM_FREE,
+    SPOOL_OTHER,
+    SPOOL_MARKER,
+    SPOOL_BARRIER,
+    SPOOL_FLUSH,
+    SPOOL_FINISH,
+    SPOOL_RELEASE,
+    SPOOL_WAIT,
+    SPOOL_POLL,
+    SPOOL_CALLBACK,
+    SPOOL_EARLY_CALLBACK, /* for a state before CL_COMPLETE */
+    SPOOL_USER_EVENT,
+    SPOOL_SET,
+    SPOOL_BUILD,
+    SPOOL_OPS
+};
+
+/* Followed by `detail_bytes` of detail, the wait list, and a list of objects.
+ * Dates are CLOCK_MONOTONIC's, apart from the device's own two. */
+struct spool_call {
+    struct spool_header header;
+    int64_t entered_ns, returned_ns; /* the second is 0 until it returns */
+    int64_t think_ns;
+    int64_t born_ns; /* for the first call of a later thread, or else 0 */
+    uint64_t queue, event;
+    uint64_t started_ns, ended_ns; /* 0 until they are known */
+    uint32_t thread, other_calls;
+    uint32_t detail_bytes, wait_count, object_count;
+    uint8_t op, is_blocking, has_slept, has_failed;
+    uint64_t flags; /* OpenCL's, for a map or a migration; a set's status */
+};
+
+struct spool_launch {
+    uint64_t kernel;
+    uint64_t global[3], group[3], offset[3];
+};
+
+enum spool_layout {
+    SPOOL_LINEAR,
+    SPOOL_RECTANGLE,
+    SPOOL_IMAGE,
+    SPOOL_POINTER /* `memory` is an address within an SVM allocation */
+};
+
+struct spool_place {
+    uint64_t layout, memory;
+    uint64_t origin[3], row_pitch_bytes, slice_pitch_bytes;
+};
+
+struct spool_transfer {
+    struct spool_place place, destination;
+    uint64_t region[3];
+    uint64_t host_pointer;
+};
+
+#endif

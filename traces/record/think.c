@@ -1,0 +1,260 @@
+/* Measures each thread's think time: the time between its OpenCL calls, less
+ * the time for which it was ready to run but had no core. */
+#include "traces/record/recorder.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+/* Asking the kernel costs about 0.6 us, so only intervals long enough to hide a
+ * preemption or a sleep are checked. A CPU device preempts all the time. */
+#define LONG_NS 50000
+#define LONG_BESIDE_WORKERS_NS 4000
+#define MAX_POLLED 16
+
+struct thinker {
+    uint32_t id, other_calls;
+    unsigned depth; /* of calls within calls, which are not timed */
+    int64_t entered_ns, left_ns, think_ns, born_ns;
+    bool has_slept;
+    /* Since the last record: the events that polls found incomplete, and the
+     * think time at the latest such poll. */
+    cl_event polled[MAX_POLLED], last_complete;
+    unsigned polled_count;
+    int64_t polled_think_ns;
+    uint32_t polled_other_calls;
+};
+
+static _Thread_local struct {
+    struct thinker own, callback;
+    unsigned callback_depth;
+    int schedstat;
+    int64_t delay_ns, cpu_ns; /* at the last reading of each */
+    int64_t unread_ns;        /* in short intervals since cpu_ns was read */
+} thread;
+
+static struct {
+    pthread_once_t once;
+    pthread_key_t closer;
+    atomic_uint thread_count;
+    _Atomic int64_t long_ns;
+} process = {.once = PTHREAD_ONCE_INIT, .long_ns = LONG_NS};
+
+static struct thinker *current(void)
+{
+    return thread.callback_depth ? &thread.callback : &thread.own;
+}
+
+static int64_t read_clock_ns(clockid_t clock)
+{
+    struct timespec time;
+
+    clock_gettime(clock, &time);
+    return time.tv_sec * 1000000000 + time.tv_nsec;
+}
+
+/* The second field is the time spent on a run queue (the kernel's
+ * Documentation/scheduler/sched-stats.rst). Returns its rise. */
+static int64_t read_delay_ns(void)
+{
+    char text[64] = "", *rest;
+    int64_t before_ns = thread.delay_ns;
+
+    if (thread.schedstat <= 0 ||
+        pread(thread.schedstat, text, sizeof text - 1, 0) <= 0)
+        return 0;
+    strtoll(text, &rest, 10);
+    thread.delay_ns = strtoll(rest, NULL, 10);
+    return thread.delay_ns - before_ns;
+}
+
+/* The CPU time of the interval that has just ended. */
+static int64_t read_cpu_ns(void)
+{
+    int64_t before_ns = thread.cpu_ns + thread.unread_ns;
+
+    thread.cpu_ns = read_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+    thread.unread_ns = 0;
+    return thread.cpu_ns - before_ns;
+}
+
+/* Returns how much of the interval the thread had a core or wanted none. */
+static int64_t close_interval(int64_t length_ns, bool *has_slept)
+{
+    int64_t own_ns = length_ns;
+
+    if (length_ns > process.long_ns)
+        own_ns -= read_delay_ns();
+    if (own_ns < 0)
+        own_ns = 0;
+    if (length_ns <= LONG_NS)
+        thread.unread_ns += own_ns;
+    else if (own_ns - read_cpu_ns() > LONG_NS / 2)
+        *has_slept = true;
+    return own_ns;
+}
+
+static void close_schedstat(void *unused)
+{
+    (void)unused;
+    if (thread.schedstat > 0)
+        close(thread.schedstat);
+    thread.schedstat = -1;
+}
+
+static void forget_parents_thread(void)
+{
+    close_schedstat(NULL);
+    thread = (__typeof__(thread)){0};
+    process.thread_count = 0;
+}
+
+static void start_process(void)
+{
+    recorder_find_real();
+    spool_start();
+    pose_start();
+    pthread_key_create(&process.closer, close_schedstat);
+    pthread_atfork(NULL, NULL, forget_parents_thread);
+}
+
+/* A later thread has thought since it was created. The first thread's start-up
+ * is no part of the trace. */
+static void start_thinker(struct thinker *thinker, int64_t now_ns)
+{
+    int saved_errno = errno;
+
+    pthread_once(&process.once, start_process);
+    thinker->id = ++process.thread_count;
+    if (thread.schedstat == 0) {
+        thread.schedstat =
+            open("/proc/thread-self/schedstat", O_RDONLY | O_CLOEXEC);
+        pthread_setspecific(process.closer, &thread);
+    }
+    read_delay_ns();
+    read_cpu_ns();
+    if (thinker->id > 1 && thinker == &thread.own) {
+        thinker->think_ns = thread.cpu_ns;
+        thinker->born_ns = now_ns - thread.cpu_ns - thread.delay_ns;
+    }
+    errno = saved_errno;
+}
+
+void think_enter(void)
+{
+    struct thinker *thinker = current();
+    int64_t now_ns;
+
+    if (thinker->depth++ > 0)
+        return;
+    now_ns = read_clock_ns(CLOCK_MONOTONIC);
+    if (thinker->id == 0)
+        start_thinker(thinker, now_ns);
+    else if (thinker->left_ns)
+        thinker->think_ns +=
+            close_interval(now_ns - thinker->left_ns, &thinker->has_slept);
+    thinker->entered_ns = now_ns;
+}
+
+int64_t think_leave(void)
+{
+    struct thinker *thinker = current();
+    int64_t now_ns = read_clock_ns(CLOCK_MONOTONIC);
+    int64_t since_ns = thinker->entered_ns;
+    bool has_slept;
+
+    if (--thinker->depth > 0)
+        return now_ns;
+    /* A preemption during a reading must not be put down to the next gap. */
+    for (int tries = 0; now_ns - since_ns > process.long_ns && tries < 3;
+         tries++) {
+        close_interval(now_ns - since_ns, &has_slept);
+        since_ns = now_ns;
+        now_ns = read_clock_ns(CLOCK_MONOTONIC);
+    }
+    thread.unread_ns += now_ns - since_ns;
+    return thinker->left_ns = now_ns;
+}
+
+void think_leave_other(void)
+{
+    current()->other_calls += current()->depth == 1;
+    think_leave();
+}
+
+void think_account(struct spool_call *call)
+{
+    struct thinker *thinker = current();
+
+    call->thread = thinker->id;
+    call->entered_ns = thinker->entered_ns;
+    call->think_ns = thinker->think_ns;
+    call->born_ns = thinker->born_ns;
+    call->other_calls = thinker->other_calls;
+    call->has_slept = thinker->has_slept;
+    thinker->think_ns = thinker->born_ns = 0;
+    thinker->other_calls = thinker->polled_count = 0;
+    thinker->has_slept = false;
+    if (call->op != SPOOL_POLL)
+        thinker->last_complete = NULL;
+}
+
+bool think_is_polling(cl_event event)
+{
+    const struct thinker *thinker = current();
+
+    for (unsigned i = 0; i < thinker->polled_count; i++)
+        if (thinker->polled[i] == event)
+            return true;
+    return thinker->polled_count == MAX_POLLED;
+}
+
+/* Asking again about the same event makes a loop, whose length is the recording
+ * device's doing and not the program's. */
+bool think_note_poll(cl_event event, bool is_complete)
+{
+    struct thinker *thinker = current();
+    bool is_news = is_complete && event != thinker->last_complete;
+
+    if (think_is_polling(event)) {
+        thinker->think_ns = thinker->polled_think_ns;
+        thinker->other_calls = thinker->polled_other_calls;
+        thinker->has_slept = false;
+    } else if (!is_complete) {
+        thinker->polled[thinker->polled_count++] = event;
+    }
+    thinker->polled_think_ns = thinker->think_ns;
+    thinker->polled_other_calls = thinker->other_calls;
+    if (is_complete)
+        thinker->last_complete = event;
+    return is_news;
+}
+
+unsigned think_begin_callback(void)
+{
+    unsigned outer_depth = thread.callback.depth;
+
+    thread.callback_depth++;
+    thread.callback = (struct thinker){.id = thread.callback.id};
+    return outer_depth;
+}
+
+void think_end_callback(unsigned outer_depth)
+{
+    thread.callback_depth--;
+    thread.callback.depth = outer_depth;
+}
+
+bool think_is_in_callback(void)
+{
+    return thread.callback_depth > 0;
+}
+
+void think_expect_preemption(void)
+{
+    process.long_ns = LONG_BESIDE_WORKERS_NS;
+}
