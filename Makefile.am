@@ -1,0 +1,24 @@
+ACLOCAL_AMFLAGS = -I autotools
+
+AM_CPPFLAGS = -I$(srcdir) -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=300 \
+	-DPKGLIBDIR='"$(pkglibdir)"' $(BASE_CFLAGS) $(SIMULATOR_CFLAGS)
+# Contraction would make results depend on the processor.
+GUEST_CFLAGS = -std=gnu11 -ffp-contract=off $(WARNINGS) $(UBSAN)
+AM_CFLAGS = $(GUEST_CFLAGS) $(ASAN)
+
+bin_PROGRAMS =
+noinst_PROGRAMS =
+check_PROGRAMS =
+noinst_LIBRARIES =
+BUILT_SOURCES =
+CLEANFILES = $(BUILT_SOURCES)
+EXTRA_DIST = LICENSE bootstrap docs traces/examples
+
+include traces/Makefile.fragment
+include traces/record/Makefile.fragment
+if EXAMPLES
+include traces/examples/Makefile.fragment
+endif
+if SIMULATOR
+include sim/Makefile.fragment
+endif

@@ -1,0 +1,15 @@
+/* The subcommands of cpsim. Each takes its own words, starting with its name,
+ * and may replace them. */
+#ifndef SIM_CLI_CLI_H
+#define SIM_CLI_CLI_H
+
+#include "traces/options.h"
+
+#define CLI_DEFAULT_DATABASE "cpsim.db"
+
+bool cli_record(GStrv *arguments, GError **error);
+bool cli_run(GStrv *arguments, GError **error);
+bool cli_plot(GStrv *arguments, GError **error);
+bool cli_devices(GStrv *arguments, GError **error);
+
+#endif

@@ -1,0 +1,63 @@
+#include "sim/cli/cli.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+static const struct subcommand {
+    const char *name, *job;
+    bool (*run)(GStrv *arguments, GError **error);
+} subcommands[] = {
+    {"record", "run an OpenCL program and write its trace", cli_record},
+    {"run", "simulate a trace on a device, and store the run", cli_run},
+    {"plot", "draw stored runs", cli_plot},
+    {"devices", "list the devices, or show the figures of one", cli_devices},
+};
+
+static void print_usage(FILE *stream)
+{
+    fputs(
+        "Usage: cpsim COMMAND [OPTION...]\n\n"
+        "How long would this OpenCL program take on that device, and why?\n\n",
+        stream);
+    for (size_t i = 0; i < G_N_ELEMENTS(subcommands); i++)
+        fprintf(stream, "  %-8s %s\n", subcommands[i].name, subcommands[i].job);
+    fputs("\n\"cpsim COMMAND --help\" lists a command's options.\n", stream);
+}
+
+static bool dispatch(char **argv, GError **error)
+{
+    const char *word = argv[1];
+
+    for (size_t i = 0; i < G_N_ELEMENTS(subcommands); i++) {
+        if (strcmp(word, subcommands[i].name) == 0) {
+            g_auto(GStrv) arguments = g_strdupv(argv + 1);
+            g_autofree char *name = g_strconcat("cpsim ", word, NULL);
+
+            g_set_prgname(name);
+            return subcommands[i].run(&arguments, error);
+        }
+    }
+    g_set_prgname("cpsim");
+    if (strcmp(word, "--version") == 0)
+        puts("cpsim " PACKAGE_VERSION);
+    else if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL},
+                             word))
+        print_usage(stdout);
+    else
+        return MISUSE(error, "\"%s\" is not a command", word);
+    return true;
+}
+
+int main(int argc, char **argv)
+{
+    g_autoptr(GError) error = NULL;
+
+    if (argc < 2) {
+        print_usage(stderr);
+        return 2;
+    }
+    if (dispatch(argv, &error) && (fflush(stdout) != 0 || ferror(stdout)))
+        (void)FAIL(&error, "cannot write the output: %s", g_strerror(errno));
+    return error ? options_report(error) : 0;
+}

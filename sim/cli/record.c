@@ -1,0 +1,98 @@
+/* cpsim record: resolves the device to pose as, and becomes cpsim-record. */
+#include "devices/load.h"
+#include "sim/cli/cli.h"
+#include "traces/record/pose_keys.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+#include <unistd.h>
+
+#define DEFAULT_POSE "h100"
+
+struct request {
+    char *trace, *pose, *route;
+};
+
+static void add_option(GPtrArray *words, const char *option, const char *value)
+{
+    if (value)
+        g_ptr_array_add(words, g_strconcat(option, value, NULL));
+}
+
+static bool add_pose(GPtrArray *words, const char *name, GError **error)
+{
+    g_autoptr(Device) device = device_load(name, error);
+
+    if (!device)
+        return false;
+
+    const uint64_t figures[POSE_FIGURES] = {
+        [POSE_UNITS] = device->compute.units,
+        [POSE_CLOCK_MHZ] = (uint64_t)llround(device->compute.clock_ghz * 1000),
+        [POSE_SIMD_WIDTH] = device->compute.simd_width,
+        [POSE_GROUP_SIZE] = device->compute.max_group_size,
+        [POSE_GROUP_DEPTH] = device->compute.max_group_depth,
+        [POSE_LOCAL_BYTES] = device->compute.max_local_bytes,
+        [POSE_MEMORY_BYTES] = device->memory.bytes,
+        [POSE_ALLOCATION_BYTES] = device->memory.max_allocation_bytes,
+        [POSE_CONSTANT_BYTES] = device->memory.constant_bytes,
+        [POSE_CACHE_BYTES] = device->memory.cache_bytes,
+        [POSE_CACHE_LINE_BYTES] = device->memory.cache_line_bytes,
+        [POSE_SHARED_MEMORY] = device->link.is_shared_memory};
+    GString *option = g_string_new("--pose-figures=");
+
+    for (int i = 0; i < POSE_FIGURES; i++)
+        g_string_append_printf(option, "%" PRIu64 " ", figures[i]);
+    g_string_append(option, device->model ? device->model : device->name);
+    g_ptr_array_add(words, g_string_free(option, FALSE));
+    add_option(words, "--pose-name=", device->name);
+    return true;
+}
+
+static bool become_recorder(const struct request *request, GStrv program,
+                            GError **error)
+{
+    g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
+
+    g_ptr_array_add(words, options_beside_program("cpsim-record"));
+    add_option(words, "--output=", request->trace);
+    add_option(words, "--via=", request->route);
+    if (g_strcmp0(request->pose, "native") != 0 &&
+        !add_pose(words, request->pose ? request->pose : DEFAULT_POSE, error))
+        return false;
+    if (!request->pose)
+        add_option(words, "--pose-only-cpu", "");
+    add_option(words, "--", "");
+    for (; *program; program++)
+        add_option(words, "", *program);
+    g_ptr_array_add(words, NULL);
+    execv(words->pdata[0], (char **)words->pdata);
+    return FAIL(error, "cannot run %s: %s", (char *)words->pdata[0],
+                g_strerror(errno));
+}
+
+bool cli_record(GStrv *arguments, GError **error)
+{
+    struct request request = {0};
+    const GOptionEntry entries[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &request.trace,
+         "The trace to write; gzipped if it ends in .gz", "TRACE"},
+        {"as", 0, 0, G_OPTION_ARG_FILENAME, &request.pose,
+         "Answer device queries as this device; \"native\" for the real one. A "
+         "CPU poses as " DEFAULT_POSE " by default",
+         "DEVICE"},
+        {"via", 0, 0, G_OPTION_ARG_FILENAME, &request.route,
+         "Intercept calls this way, instead of choosing", "layer|shim"},
+        G_OPTION_ENTRY_NULL};
+
+    if (options_parse("-o TRACE -- PROGRAM [ARGUMENT...]",
+                      "Runs an OpenCL program once and writes its trace.",
+                      entries, true, arguments, error))
+        become_recorder(&request, *arguments, error);
+    g_free(request.trace);
+    g_free(request.pose);
+    g_free(request.route);
+    return false;
+}

@@ -1,0 +1,72 @@
+#include "sim/cli/report.h"
+
+#include <jansson.h>
+#include <stdio.h>
+
+static void set_ns(json_t *object, const char *key, double time_ns)
+{
+    json_object_set_new(object, key,
+                        time_ns < 0x1p63 ? json_integer((json_int_t)time_ns)
+                                         : json_real(time_ns));
+}
+
+static json_t *add_object(json_t *parent, const char *key)
+{
+    json_t *object = json_object();
+
+    json_object_set_new(parent, key, object);
+    return object;
+}
+
+static void add_breakdowns(json_t *root, const struct summary *summary)
+{
+    json_t *engines = add_object(root, "engine_busy_ns");
+    json_t *waits = add_object(root, "wait_ns");
+    json_t *sources = add_object(root, "kernel_time_sources");
+    json_t *warnings = json_array();
+
+    for (guint i = 0; i < summary->engines->len; i++) {
+        const struct summary_engine *engine =
+            &g_array_index(summary->engines, struct summary_engine, i);
+
+        set_ns(engines, engine->name, (double)engine->busy_ns);
+    }
+    for (enum timeline_reason i = 0; i < TIMELINE_REASONS; i++)
+        set_ns(waits, timeline_reason_key(i), summary->wait_ns[i]);
+    for (enum launch_source i = 0; i < LAUNCH_SOURCES; i++)
+        if (summary->launch_counts[i] > 0)
+            json_object_set_new(
+                sources, launch_source_key(i),
+                json_integer((json_int_t)summary->launch_counts[i]));
+    for (guint i = 0; i < summary->warnings->len; i++)
+        json_array_append_new(warnings,
+                              json_string(summary->warnings->pdata[i]));
+    json_object_set_new(root, "warnings", warnings);
+}
+
+void report_as_json(const struct report *report)
+{
+    const struct store_run *run = &report->run;
+    const struct summary *summary = run->summary;
+    g_autofree char *path = g_utf8_make_valid(run->launches->trace->path, -1);
+    json_t *root =
+        json_pack("{sI ss ss ss sI}", "makespan_ns",
+                  (json_int_t)run->timeline->makespan_ns, "trace", path,
+                  "device", run->launches->device->name, "options",
+                  run->options, "commands", (json_int_t)summary->commands);
+
+    if (report->database)
+        json_object_set_new(root, "run", json_integer(report->id));
+    set_ns(root, "span_ns", (double)summary->span_ns);
+    set_ns(root, "think_ns", summary->think_ns);
+    set_ns(root, "call_ns", summary->call_ns);
+    set_ns(root, "blocked_ns", summary->blocked_ns);
+    set_ns(root, "build_ns", summary->build_ns);
+    set_ns(root, "serial_ns", summary->serial_ns);
+    set_ns(root, "overlap_achieved_ns", summary->achieved_ns);
+    set_ns(root, "overlap_permitted_ns", summary->permitted_ns);
+    add_breakdowns(root, summary);
+    json_dumpf(root, stdout, JSON_INDENT(2));
+    putchar('\n');
+    json_decref(root);
+}
