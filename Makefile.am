@@ -22,3 +22,6 @@ endif
 if SIMULATOR
 include sim/Makefile.fragment
 endif
+if EXAMPLES
+include tests/Makefile.fragment
+endif

@@ -1,0 +1,54 @@
+/* Runs every group of tests, or those named as arguments. */
+#include "tests/support.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+static const struct {
+    const char *name;
+    void (*run)(struct tally *tally);
+} groups[] = {
+    {"trace", test_trace},
+    {"devices", test_devices},
+    {"litmus", test_litmus},
+    {"host", test_host},
+    {"copies", test_copies},
+    {"kernels", test_kernels},
+    {"oracle", test_oracle},
+    {"waves", test_waves},
+    {"cli", test_cli},
+    {"recorded_calls", test_recorded_calls},
+    {"recording", test_recording},
+    {"real_programs", test_real_programs},
+    {"examples", test_examples},
+};
+
+int main(int argc, char **argv)
+{
+    g_autofree char *scratch = g_dir_make_tmp("cpsim-tests-XXXXXX", NULL);
+    struct tally tally = {0};
+
+    if (!scratch || chdir(scratch) != 0)
+        return 1;
+    g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
+    g_setenv("PATH",
+             format("%s:%s/examples:%s/tests:%s", BUILD_FOLDER, BUILD_FOLDER,
+                    BUILD_FOLDER, g_getenv("PATH")),
+             TRUE);
+    /* The tests are about PoCL, whatever else the machine has. */
+    g_setenv("OCL_ICD_VENDORS", "pocl.icd", TRUE);
+    write_file(PLAIN, read_file(SOURCE_FOLDER "/tests/plain.ini"));
+    for (size_t i = 0; i < G_N_ELEMENTS(groups); i++) {
+        if (argc == 1 ||
+            g_strv_contains((const char *const *)argv, groups[i].name))
+            groups[i].run(&tally);
+        support_release();
+    }
+    if (tally.failed == 0)
+        shell("rm -r '%s'", scratch);
+    else
+        printf("The tests' files are in %s\n", scratch);
+    support_release();
+    printf("%d passed, %d failed\n", tally.run - tally.failed, tally.failed);
+    return tally.failed > 0 || tally.run == 0;
+}

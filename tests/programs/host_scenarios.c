@@ -1,0 +1,194 @@
+#include "tests/programs/scenarios.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <semaphore.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+static void use_cpu_ms(double length_ms)
+{
+    struct timespec start, now;
+
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &start);
+    do
+        clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    while ((double)(now.tv_sec - start.tv_sec) * 1e3 +
+               (double)(now.tv_nsec - start.tv_nsec) / 1e6 <
+           length_ms);
+}
+
+/* Takes PoCL a good part of a second. */
+static cl_event launch_slowly(const struct scene *scene)
+{
+    cl_event event;
+
+    CHECK(
+        clSetKernelArg(scene->kernel, 1, sizeof(cl_int), &(cl_int){300000000}));
+    example_launch(scene->queue, scene->kernel, NULL, &event);
+    CHECK(clFlush(scene->queue));
+    return event;
+}
+
+void scenario_events(const struct scene *scene)
+{
+    cl_command_queue queue = example_queue(&scene->example, true);
+    cl_event gate = clCreateUserEvent(scene->example.context, NULL), launched,
+             marker;
+
+    example_launch(queue, scene->kernel, gate, &launched);
+    CHECK(clEnqueueMarkerWithWaitList(queue, 2, (cl_event[]){gate, launched},
+                                      NULL));
+    CHECK(clEnqueueBarrierWithWaitList(queue, 1, &launched, NULL));
+    CHECK(clEnqueueBarrier(queue));
+    CHECK(clEnqueueMarker(queue, &marker));
+    CHECK(clFlush(queue));
+    CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
+    CHECK(clWaitForEvents(1, &marker));
+    CHECK(clReleaseCommandQueue(queue));
+}
+
+static void do_nothing(void *unused)
+{
+    (void)unused;
+}
+
+void scenario_failures(const struct scene *scene)
+{
+    cl_event gate = clCreateUserEvent(scene->example.context, NULL), event;
+    char host[8];
+
+    EXPECT(clEnqueueMarker(scene->queue, NULL) == CL_INVALID_VALUE);
+    EXPECT(clWaitForEvents(0, NULL) == CL_INVALID_VALUE);
+    EXPECT(clEnqueueBarrierWithWaitList(scene->queue, 1, NULL, NULL) ==
+           CL_INVALID_EVENT_WAIT_LIST);
+    EXPECT(clEnqueueReadBuffer(scene->queue, scene->data, CL_TRUE, 0, 8, host,
+                               NO_EVENTS) == CL_INVALID_VALUE);
+    EXPECT(clEnqueueNDRangeKernel(scene->queue, scene->kernel, 9, NULL,
+                                  &(size_t){1}, NULL,
+                                  NO_EVENTS) == CL_INVALID_WORK_DIMENSION);
+    CHECK(clEnqueueNativeKernel(scene->queue, do_nothing, NULL, 0, 0, NULL,
+                                NULL, NO_EVENTS));
+    CHECK(clFinish(scene->queue));
+    example_launch(scene->queue, scene->kernel, gate, &event);
+    CHECK(clSetUserEventStatus(gate, -1));
+    EXPECT(clSetUserEventStatus(gate, CL_COMPLETE) == CL_INVALID_OPERATION);
+    EXPECT(clWaitForEvents(1, &event) ==
+           CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+}
+
+static void post(cl_event event, cl_int status, void *semaphore)
+{
+    (void)event;
+    EXPECT(status == CL_COMPLETE);
+    sem_post(semaphore);
+}
+
+void scenario_callback(const struct scene *scene)
+{
+    static sem_t done;
+
+    sem_init(&done, 0, 0);
+    CHECK(clSetEventCallback(launch_slowly(scene), CL_COMPLETE, post, &done));
+    sem_wait(&done);
+    CHECK(clEnqueueBarrier(scene->queue));
+}
+
+void scenario_poll(const struct scene *scene)
+{
+    cl_event event = launch_slowly(scene);
+    cl_int status = CL_QUEUED;
+
+    while (status != CL_COMPLETE) {
+        CHECK(clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS,
+                             sizeof status, &status, NULL));
+        usleep(100);
+    }
+}
+
+static void *work(void *scene)
+{
+    CHECK(clWaitForEvents(1, (cl_event[]){launch_slowly(scene)}));
+    return NULL;
+}
+
+void scenario_threads(const struct scene *scene)
+{
+    pthread_t worker;
+
+    pthread_create(&worker, NULL, work, (void *)scene);
+    pthread_join(worker, NULL);
+    CHECK(clEnqueueBarrier(scene->queue));
+}
+
+static void *spin(void *is_over)
+{
+    while (!*(atomic_bool *)is_over)
+        continue;
+    return NULL;
+}
+
+/* 50 ms of work on a core that five other threads want too. */
+void scenario_crowded(const struct scene *scene)
+{
+    atomic_bool is_over = false;
+    pthread_t rivals[5];
+    cpu_set_t one_core;
+
+    CPU_ZERO(&one_core);
+    CPU_SET((size_t)sched_getcpu(), &one_core);
+    EXPECT(sched_setaffinity(0, sizeof one_core, &one_core) == 0);
+    for (int i = 0; i < 5; i++)
+        pthread_create(&rivals[i], NULL, spin, &is_over);
+    CHECK(clFlush(scene->queue));
+    use_cpu_ms(50);
+    CHECK(clEnqueueBarrier(scene->queue));
+    is_over = true;
+    for (int i = 0; i < 5; i++)
+        pthread_join(rivals[i], NULL);
+}
+
+static unsigned long long device_figure(const struct scene *scene,
+                                        cl_device_info name)
+{
+    cl_ulong value = 0;
+
+    CHECK(clGetDeviceInfo(scene->example.device, name, sizeof value, &value,
+                          NULL));
+    return value;
+}
+
+void scenario_queries(const struct scene *scene)
+{
+    cl_queue_properties list[8] = {0};
+    cl_command_queue_properties properties;
+    size_t bytes, group_size;
+    cl_ulong time_ns;
+    cl_event event;
+    char name[256];
+
+    CHECK(clGetCommandQueueInfo(scene->queue, CL_QUEUE_PROPERTIES,
+                                sizeof properties, &properties, NULL));
+    CHECK(clGetCommandQueueInfo(scene->queue, CL_QUEUE_PROPERTIES_ARRAY,
+                                sizeof list, list, &bytes));
+    EXPECT(properties == 0 && list[1] == 0 && bytes == 3 * sizeof *list);
+    example_launch(scene->queue, scene->kernel, NULL, &event);
+    CHECK(clFinish(scene->queue));
+    EXPECT(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END,
+                                   sizeof time_ns, &time_ns,
+                                   NULL) == CL_PROFILING_INFO_NOT_AVAILABLE);
+    CHECK(clGetDeviceInfo(scene->example.device, CL_DEVICE_NAME, sizeof name,
+                          name, NULL));
+    CHECK(clGetKernelWorkGroupInfo(scene->kernel, NULL,
+                                   CL_KERNEL_WORK_GROUP_SIZE, sizeof group_size,
+                                   &group_size, NULL));
+    printf("%s: %s, %llu units, groups of %llu and %zu, %llu local bytes\n",
+           name,
+           device_figure(scene, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU ? "GPU"
+                                                                     : "CPU",
+           device_figure(scene, CL_DEVICE_MAX_COMPUTE_UNITS),
+           device_figure(scene, CL_DEVICE_MAX_WORK_GROUP_SIZE), group_size,
+           device_figure(scene, CL_DEVICE_LOCAL_MEM_SIZE));
+}

@@ -1,0 +1,103 @@
+/* What the tests share. They run in a scratch folder, which is the current one.
+ */
+#ifndef TESTS_SUPPORT_H
+#define TESTS_SUPPORT_H
+
+#include "analysis/summary.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+
+#include <cmocka.h>
+
+#define EXAMPLES SOURCE_FOLDER "/traces/examples"
+#define US INT64_C(1000)
+#define MS INT64_C(1000000)
+
+#define TEST(name) static void name(void **state G_GNUC_UNUSED)
+
+struct tally {
+    int run, failed;
+};
+
+/* The body of each test_...() below. */
+#define RUN_TESTS(tally, tests)                                                \
+    ((tally)->run += (int)G_N_ELEMENTS(tests),                                 \
+     (tally)->failed += cmocka_run_group_tests(tests, NULL, NULL))
+
+void test_trace(struct tally *tally);
+void test_devices(struct tally *tally);
+void test_litmus(struct tally *tally);
+void test_host(struct tally *tally);
+void test_copies(struct tally *tally);
+void test_kernels(struct tally *tally);
+void test_oracle(struct tally *tally);
+void test_waves(struct tally *tally);
+void test_cli(struct tally *tally);
+void test_recorded_calls(struct tally *tally);
+void test_recording(struct tally *tally);
+void test_real_programs(struct tally *tally);
+void test_examples(struct tally *tally);
+
+/* All that these functions return lasts until support_release. */
+void support_release(void);
+
+const char *format(const char *pattern, ...) G_GNUC_PRINTF(1, 2);
+void write_file(const char *path, const char *text);
+const char *read_file(const char *path);
+
+#define assert_contains(text, part)                                            \
+    do {                                                                       \
+        const char *whole_ = (text), *part_ = (part);                          \
+        if (!whole_ || !strstr(whole_, part_))                                 \
+            fail_msg("no \"%s\" in:\n%s", part_, whole_ ? whole_ : "nothing"); \
+    } while (0)
+
+#define assert_near(value, expected, tolerance)                                \
+    do {                                                                       \
+        double value_ = (double)(value), expected_ = (double)(expected);       \
+        if (!(ABS(value_ - expected_) <= (double)(tolerance)))                 \
+            fail_msg("%s is %.3f, not %.3f", #value, value_, expected_);       \
+    } while (0)
+
+/* A run within the test's own process. */
+struct run {
+    struct trace *trace;
+    struct device *device;
+    struct order *order;
+    struct launches *launches;
+    struct timeline *timeline;
+    struct summary *summary;
+    GError *error;
+};
+
+/* A device with no overheads and round figures, for working times out by hand:
+ * 4 units at 1 GHz, 10 GB/s each way, 100 GB/s of memory, overlapping queues.
+ */
+#define PLAIN "plain.ini"
+
+/* `device` is a name and then settings, parted by spaces. `text` lacks the
+ * header. Only the first two may fail, and then set `error`. */
+const struct run *try_simulate(const char *device, const char *text);
+const struct run *simulate_lock_step(const char *device, const char *text);
+const struct run *simulate(const char *device, const char *text);
+const struct run *simulate_file(const char *device, const char *path);
+
+/* The first call with that label. */
+const struct timeline_call *times_of(const struct run *run, const char *label);
+
+struct outcome {
+    int status; /* 128 + the signal, if one ended it */
+    const char *out, *err;
+};
+
+/* With the build's programs on the PATH. */
+struct outcome shell(const char *pattern, ...) G_GNUC_PRINTF(1, 2);
+/* Fails the test unless the command succeeds. */
+struct outcome succeed(const char *pattern, ...) G_GNUC_PRINTF(1, 2);
+
+/* The rows, parted by ";", with "|" between columns. */
+const char *query(const char *database, const char *sql);
+
+#endif

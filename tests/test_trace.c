@@ -1,0 +1,225 @@
+/* The text form of traces. */
+#include "tests/support.h"
+
+#include "traces/format.h"
+
+#define OBJECTS "queue q\nbuffer x size=1KiB\nkernel k time=1us\n"
+
+static const char *canonical(const struct run *run)
+{
+    g_autoptr(GString) text = trace_format(run->trace);
+
+    return format("%s", text->str);
+}
+
+TEST(repeats_unroll_and_names_look_back)
+{
+    const struct run *run =
+        simulate("ideal", "queue q out-of-order\n"
+                          "kernel k time=10us\n"
+                          "repeat 2\n"
+                          "  repeat 3\n"
+                          "    step = launch q k after=step~2\n"
+                          "  end\n"
+                          "  repeat 0\n"
+                          "    finish q\n"
+                          "  end\n"
+                          "end\n");
+
+    /* Two interleaved chains of three. */
+    assert_int_equal(run->trace->calls->len, 6);
+    assert_int_equal(run->timeline->makespan_ns, 30 * US);
+}
+
+TEST(arguments_keep_their_values_between_launches)
+{
+    const char *text = canonical(simulate(
+        "ideal", OBJECTS "launch q k args=x+16,7,local:1KiB,bytes:24,?\n"
+                         "launch q k args=x+16,8\n"
+                         "launch q k args=,8,local:1024\n"));
+
+    assert_contains(text, "launch q k args=x+16,7,local:1KiB,bytes:24,?\n"
+                          "launch q k args=,8\n"
+                          "launch q k\n");
+}
+
+TEST(a_written_trace_reads_back_the_same)
+{
+    const struct run *run = simulate(
+        "h100",
+        "unmodelled \"a \\\"quoted\\\" # note\" count=2\n"
+        "device a cpu model=\"A B\" units=2\ndevice b\n"
+        "queue p device=a\nqueue q device=b out-of-order profiling\n"
+        "buffer x size=1MiB initialised read-only\n"
+        "buffer y size=4KiB parent=x offset=8KiB\nbuffer z size=1MB image\n"
+        "kernel k function=\"k<int>\" global=64x4 group-size=8x2 registers=9\n"
+        "phase ops=10.5 chain=2 slowest=30 global=4 barrier=global repeat=3\n"
+        "kernel t group-time=2us local=1KiB\n"
+        "u = user-event\nthink 3us calls=2\n"
+        "w = write p x region=16x4 row-pitch=64 pinned after=u\n"
+        "launch q k after=w group-size=auto offset=1x2 args=y\n"
+        "launch p t global=0\nlaunch p t time=5us ran=10+20\n"
+        "copy q y z to-offset=100\nfill q z offset=10 bytes=0\n"
+        "marker q after=none\nmigrate q x,z to-host\nset u\nbuild 1ms\n"
+        "m = map p z offset=8 discard blocking\nunmap p z\n"
+        "thread other\nthink 1us from=m\ncallback w\ncommand q\npoll w\n"
+        "barrier q\nrelease q\nthink 2us\n");
+    const struct run *again;
+
+    write_file("again.trace", canonical(run));
+    again = simulate_file("h100", "again.trace");
+    assert_string_equal(canonical(again), canonical(run));
+    assert_int_equal(again->trace->calls->len, run->trace->calls->len);
+    assert_memory_equal(again->timeline->calls, run->timeline->calls,
+                        run->trace->calls->len * sizeof(struct timeline_call));
+}
+
+TEST(typed_and_saved_variants_mean_the_same)
+{
+    static const char *const variants[] = {
+        "\ufeffcpsim-trace 1\r\nqueue q\r\nbuffer x size=2MiB\r\na = write q "
+        "x\r\n"
+        "b = marker q\r\nthink 5us\r\nwait a,b",
+        "cpsim-trace 1\rqueue q\rbuffer x size=2097152\ra=write q x\rb=marker "
+        "q\r"
+        "think 0.005ms\rwait a,b\r",
+        "# caf\xe9\n\n CPSIM-TRACE\t1\nQueue q in-order # one\nbuffer x Size = "
+        "2 MiB\n"
+        "\ta\u00a0= WRITE q \"x\"\nb =marker q\nthink 5 \u00b5s\nwait a , b  "
+        "\n",
+    };
+    const char *clean =
+        canonical(simulate("ideal", "queue q\nbuffer x size=2MiB\n"
+                                    "a = write q x\nb = marker q\n"
+                                    "think 5us\nwait a,b\n"));
+
+    for (size_t i = 0; i < G_N_ELEMENTS(variants); i++) {
+        write_file("variant.trace", variants[i]);
+        assert_string_equal(canonical(simulate_file("ideal", "variant.trace")),
+                            clean);
+    }
+    succeed("gzip <variant.trace >zipped.txt");
+    assert_string_equal(canonical(simulate_file("ideal", "zipped.txt")), clean);
+}
+
+TEST(a_recording_without_its_end_is_cut_short)
+{
+    const struct run *run =
+        simulate("ideal", "recorded\n" OBJECTS "launch q k\nthink 12345");
+
+    assert_int_equal(run->trace->calls->len, 1);
+    assert_contains(run->summary->warnings->pdata[0], "cut short");
+    run = simulate("ideal", "recorded\n" OBJECTS "launch q k\nend-of-trace");
+    assert_int_equal(run->summary->warnings->len, 0);
+}
+
+TEST(faults_name_their_line_and_what_was_expected)
+{
+    /* The objects take lines 2 to 4. */
+    static const char *const cases[][2] = {
+        {"lunch q k", ":5: \"lunch\" is no statement; expected thread, queue"},
+        {"launch p k", ":5: there is no queue \"p\"; expected one that"},
+        {"launch q", ":5: \"launch\" is incomplete; expected a kernel"},
+        {"launch q k aftr=e", ":5: \"aftr=\" is unknown or repeated here\n"
+                              "  expected: launch QUEUE KERNEL"},
+        {"launch q k blocking", ":5: \"blocking\" is unknown"},
+        {"launch q k after=e", ":5: there is no event \"e\""},
+        {"launch q k after=e~1\nfinish q", ":5: there is no event \"e\""},
+        {"launch q k after=e~0", ":5: found e~0; expected a number from 1"},
+        {"launch q k after=", ":5: found a stray \"=\""},
+        {"launch q k ran=5", ":5: found ran=5; expected START+LENGTH"},
+        {"launch q k args=1.5", ":5: found the argument \"1.5\""},
+        {"launch q k groups=4", ":5: groups= does not say how large"},
+        {"launch q k group-size=0", ":5: a work-group is empty"},
+        {"launch q k global=1x2x3x4",
+         ":5: found global=1x2x3x4; expected one to"},
+        {"launch q k groups=1e15 group-size=64", ":5: over the limit of 2^53"},
+        {"think 5", ":5: found \"5\"; expected a time such as 2.5us"},
+        {"think -5us", ":5: found \"-5us\"; expected a time"},
+        {"think 1,5us", ":5: found \"1,5us\"; expected a time"},
+        {"think 1e400s", ":5: found \"1e400s\"; expected a time"},
+        {"write q x bytes=1Kb", ":5: found \"1Kb\"; expected a size in bytes"},
+        {"write q x offset=1 bytes=1KiB",
+         ":5: the command reaches past the end of x"},
+        {"read q x region=8x4 row-pitch=512",
+         ":5: the command reaches past the end"},
+        {"unmap q x", ":5: x is not mapped there"},
+        {"queue q", ":5: queue \"q\" already exists"},
+        {"queue 2q", ":5: \"2q\" cannot be a name"},
+        {"a = queue p", ":5: only a call can have \"a =\""},
+        {"buffer y", ":5: y has no size"},
+        {"buffer y size=1KiB parent=x offset=1",
+         ":5: y reaches past the end of x"},
+        {"buffer y size=1 parent=y", ":5: a buffer cannot be its own parent"},
+        {"kernel j time=1us group-time=1us",
+         ":5: found both time= and group-time="},
+        {"phase ops=1", ":5: kernel k already has a time"},
+        {"kernel j\nphase ops=1 chain=2",
+         ":6: the counts contradict each other"},
+        {"kernel j\nphase barrier=both",
+         ":6: found barrier=both; expected local"},
+        {"kernel j\nlaunch q j", ":6: cannot launch j: nothing says how long"},
+        {"user-event", ":5: the user event has no name"},
+        {"e = marker q\nset e", ":6: only user events can be set"},
+        {"u = user-event\nset u\nset u", ":7: \"u\" is already set"},
+        {"f = finish q\nwait f",
+         ":6: \"f\" names a finish, which has no event"},
+        {"queue p context=b\ne = marker q\nmarker p after=e",
+         ":7: event \"e\" belongs to another context"},
+        {"repeat 2\nfinish q", ":5: this repeat is left open"},
+        {"end", ":5: \"end\" closes nothing"},
+        {"repeat 1e6\nrepeat 1e6\nfinish q\nend\nend",
+         ":7: the repeats take the trace over"},
+        {"repeat 1e15\nend", ":6: the repeats take the trace over"},
+        {"unmodelled \"open", ":5: a quote is left open"},
+        {"queue caf\xe9", ":5: found another encoding; expected UTF-8"},
+        {"end-of-trace\nfinish q",
+         ":6: found \"finish\"; expected nothing after"},
+        {"think 9e6s\nthink 9e6s", ": the run is over the limit of 104 days"},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        const struct run *run =
+            try_simulate("h100", format(OBJECTS "%s\n", cases[i][0]));
+
+        assert_contains(run->error ? run->error->message : cases[i][0],
+                        format("test.trace%s", cases[i][1]));
+    }
+}
+
+TEST(other_files_are_refused)
+{
+    static const char *const cases[][2] = {
+        {":", "bad:1: the file is empty; expected \"cpsim-trace 1\""},
+        {"echo '{\"a\": 1}'", "bad:1: this is not a trace"},
+        {"echo cpsim-trace 2",
+         "bad:1: the trace has format 2; this cpsim reads format 1"},
+        {"echo cpsim-trace 1 | iconv -t UTF-16", "bad:1: found a zero byte"},
+        {"head -c 20000000 /dev/zero | tr '\\0' x",
+         "bad:1: the line is over the limit"},
+        {"echo cpsim-trace 1 | gzip | head -c 30", "the gzip data stops here"},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        struct outcome outcome =
+            shell("%s >bad; cpsim run bad -d h100", cases[i][0]);
+
+        assert_int_equal(outcome.status, 1);
+        assert_contains(outcome.err, cases[i][1]);
+    }
+}
+
+void test_trace(struct tally *tally)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(repeats_unroll_and_names_look_back),
+        cmocka_unit_test(arguments_keep_their_values_between_launches),
+        cmocka_unit_test(a_written_trace_reads_back_the_same),
+        cmocka_unit_test(typed_and_saved_variants_mean_the_same),
+        cmocka_unit_test(a_recording_without_its_end_is_cut_short),
+        cmocka_unit_test(faults_name_their_line_and_what_was_expected),
+        cmocka_unit_test(other_files_are_refused),
+    };
+
+    RUN_TESTS(tally, tests);
+}
