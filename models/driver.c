@@ -46,9 +46,11 @@ uint32_t *driver_shared_channels(const struct device *device,
                 !(device->driver.overlaps && is_out_of_order(trace, i)))
                 members[count++] = i;
         for (uint64_t i = device->processor.channels; i < count; i++) {
-            uint32_t first = members[i % device->processor.channels];
+            uint32_t before = members[i - device->processor.channels];
 
-            channels[members[i]] = channels[first] = first;
+            if (channels[before] == TRACE_NONE)
+                channels[before] = before;
+            channels[members[i]] = channels[before];
             is_any_shared = device->has_contention;
         }
     }

@@ -55,8 +55,7 @@ static void append_link(GString *text, const struct trace *trace,
         [CAUSE_DRIVER] = "is held by the driver behind",
         [CAUSE_THREAD] = "is not called until its thread is past",
         [CAUSE_OTHER_THREAD] = "comes after another thread's",
-        [CAUSE_UNFLUSHED] = "is never flushed, and this driver submits only "
-                            "at a flush",
+        [CAUSE_UNFLUSHED] = "is never flushed, which this driver waits for",
         [CAUSE_UNSET] = "is never set"};
     g_autofree char *call = trace_describe_call(trace, link->call);
 

@@ -113,77 +113,71 @@ TEST(a_recording_without_its_end_is_cut_short)
     assert_int_equal(run->summary->warnings->len, 0);
 }
 
+/* The objects take lines 2 to 4. */
+static const char *const faults[][2] = {
+    {"lunch q k", ":5: \"lunch\" is no statement; expected thread, queue"},
+    {"launch p k", ":5: there is no queue \"p\"; expected one that"},
+    {"launch q", ":5: \"launch\" is incomplete; expected a kernel"},
+    {"launch q k aftr=e", ":5: \"aftr=\" is unknown or repeated here\n"
+                          "  expected: launch QUEUE KERNEL"},
+    {"launch q k blocking", ":5: \"blocking\" is unknown"},
+    {"launch q k after=e", ":5: there is no event \"e\""},
+    {"launch q k after=e~1\nfinish q", ":5: there is no event \"e\""},
+    {"launch q k after=e~0", ":5: found e~0; expected a number from 1"},
+    {"launch q k after=", ":5: found a stray \"=\""},
+    {"launch q k ran=5", ":5: found ran=5; expected START+LENGTH"},
+    {"launch q k args=1.5", ":5: found the argument \"1.5\""},
+    {"launch q k groups=4", ":5: groups= does not say how large"},
+    {"launch q k group-size=0", ":5: a work-group is empty"},
+    {"launch q k global=1x2x3x4", ":5: found global=1x2x3x4; expected one to"},
+    {"launch q k groups=1e15 group-size=64", ":5: over the limit of 2^53"},
+    {"think 5", ":5: found \"5\"; expected a time such as 2.5us"},
+    {"think -5us", ":5: found \"-5us\"; expected a time"},
+    {"think 1,5us", ":5: found \"1,5us\"; expected a time"},
+    {"think 1e400s", ":5: found \"1e400s\"; expected a time"},
+    {"write q x bytes=1Kb", ":5: found \"1Kb\"; expected a size in bytes"},
+    {"write q x offset=1 bytes=1KiB",
+     ":5: the command reaches past the end of x"},
+    {"read q x region=8x4 row-pitch=512",
+     ":5: the command reaches past the end"},
+    {"unmap q x", ":5: x is not mapped there"},
+    {"queue q", ":5: queue \"q\" already exists"},
+    {"queue 2q", ":5: \"2q\" cannot be a name"},
+    {"a = queue p", ":5: only a call can have \"a =\""},
+    {"buffer y", ":5: y has no size"},
+    {"buffer y size=1KiB parent=x offset=1", ":5: y reaches past the end of x"},
+    {"buffer y size=1 parent=y", ":5: a buffer cannot be its own parent"},
+    {"kernel j time=1us group-time=1us",
+     ":5: found both time= and group-time="},
+    {"phase ops=1", ":5: kernel k already has a time"},
+    {"kernel j\nphase ops=1 chain=2", ":6: the counts contradict each other"},
+    {"kernel j\nphase barrier=both", ":6: found barrier=both; expected local"},
+    {"kernel j\nlaunch q j", ":6: cannot launch j: nothing says how long"},
+    {"user-event", ":5: the user event has no name"},
+    {"e = marker q\nset e", ":6: only user events can be set"},
+    {"u = user-event\nset u\nset u", ":7: \"u\" is already set"},
+    {"f = finish q\nwait f", ":6: \"f\" names a finish, which has no event"},
+    {"queue p context=b\ne = marker q\nmarker p after=e",
+     ":7: event \"e\" belongs to another context"},
+    {"repeat 2\nfinish q", ":5: this repeat is left open"},
+    {"end", ":5: \"end\" closes nothing"},
+    {"repeat 1e6\nrepeat 1e6\nfinish q\nend\nend",
+     ":7: the repeats take the trace over"},
+    {"repeat 1e15\nend", ":6: the repeats take the trace over"},
+    {"unmodelled \"open", ":5: a quote is left open"},
+    {"queue caf\xe9", ":5: found another encoding; expected UTF-8"},
+    {"end-of-trace\nfinish q", ":6: found \"finish\"; expected nothing after"},
+    {"think 9e6s\nthink 9e6s", ": the run is over the limit of 104 days"},
+};
+
 TEST(faults_name_their_line_and_what_was_expected)
 {
-    /* The objects take lines 2 to 4. */
-    static const char *const cases[][2] = {
-        {"lunch q k", ":5: \"lunch\" is no statement; expected thread, queue"},
-        {"launch p k", ":5: there is no queue \"p\"; expected one that"},
-        {"launch q", ":5: \"launch\" is incomplete; expected a kernel"},
-        {"launch q k aftr=e", ":5: \"aftr=\" is unknown or repeated here\n"
-                              "  expected: launch QUEUE KERNEL"},
-        {"launch q k blocking", ":5: \"blocking\" is unknown"},
-        {"launch q k after=e", ":5: there is no event \"e\""},
-        {"launch q k after=e~1\nfinish q", ":5: there is no event \"e\""},
-        {"launch q k after=e~0", ":5: found e~0; expected a number from 1"},
-        {"launch q k after=", ":5: found a stray \"=\""},
-        {"launch q k ran=5", ":5: found ran=5; expected START+LENGTH"},
-        {"launch q k args=1.5", ":5: found the argument \"1.5\""},
-        {"launch q k groups=4", ":5: groups= does not say how large"},
-        {"launch q k group-size=0", ":5: a work-group is empty"},
-        {"launch q k global=1x2x3x4",
-         ":5: found global=1x2x3x4; expected one to"},
-        {"launch q k groups=1e15 group-size=64", ":5: over the limit of 2^53"},
-        {"think 5", ":5: found \"5\"; expected a time such as 2.5us"},
-        {"think -5us", ":5: found \"-5us\"; expected a time"},
-        {"think 1,5us", ":5: found \"1,5us\"; expected a time"},
-        {"think 1e400s", ":5: found \"1e400s\"; expected a time"},
-        {"write q x bytes=1Kb", ":5: found \"1Kb\"; expected a size in bytes"},
-        {"write q x offset=1 bytes=1KiB",
-         ":5: the command reaches past the end of x"},
-        {"read q x region=8x4 row-pitch=512",
-         ":5: the command reaches past the end"},
-        {"unmap q x", ":5: x is not mapped there"},
-        {"queue q", ":5: queue \"q\" already exists"},
-        {"queue 2q", ":5: \"2q\" cannot be a name"},
-        {"a = queue p", ":5: only a call can have \"a =\""},
-        {"buffer y", ":5: y has no size"},
-        {"buffer y size=1KiB parent=x offset=1",
-         ":5: y reaches past the end of x"},
-        {"buffer y size=1 parent=y", ":5: a buffer cannot be its own parent"},
-        {"kernel j time=1us group-time=1us",
-         ":5: found both time= and group-time="},
-        {"phase ops=1", ":5: kernel k already has a time"},
-        {"kernel j\nphase ops=1 chain=2",
-         ":6: the counts contradict each other"},
-        {"kernel j\nphase barrier=both",
-         ":6: found barrier=both; expected local"},
-        {"kernel j\nlaunch q j", ":6: cannot launch j: nothing says how long"},
-        {"user-event", ":5: the user event has no name"},
-        {"e = marker q\nset e", ":6: only user events can be set"},
-        {"u = user-event\nset u\nset u", ":7: \"u\" is already set"},
-        {"f = finish q\nwait f",
-         ":6: \"f\" names a finish, which has no event"},
-        {"queue p context=b\ne = marker q\nmarker p after=e",
-         ":7: event \"e\" belongs to another context"},
-        {"repeat 2\nfinish q", ":5: this repeat is left open"},
-        {"end", ":5: \"end\" closes nothing"},
-        {"repeat 1e6\nrepeat 1e6\nfinish q\nend\nend",
-         ":7: the repeats take the trace over"},
-        {"repeat 1e15\nend", ":6: the repeats take the trace over"},
-        {"unmodelled \"open", ":5: a quote is left open"},
-        {"queue caf\xe9", ":5: found another encoding; expected UTF-8"},
-        {"end-of-trace\nfinish q",
-         ":6: found \"finish\"; expected nothing after"},
-        {"think 9e6s\nthink 9e6s", ": the run is over the limit of 104 days"},
-    };
-
-    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(faults); i++) {
         const struct run *run =
-            try_simulate("h100", format(OBJECTS "%s\n", cases[i][0]));
+            try_simulate("h100", format(OBJECTS "%s\n", faults[i][0]));
 
-        assert_contains(run->error ? run->error->message : cases[i][0],
-                        format("test.trace%s", cases[i][1]));
+        assert_contains(run->error ? run->error->message : faults[i][0],
+                        format("test.trace%s", faults[i][1]));
     }
 }
 

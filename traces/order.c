@@ -68,7 +68,7 @@ struct order *order_new(const struct trace *trace)
     uint32_t count = trace->calls->len;
     g_autofree uint32_t *earlier = g_new(uint32_t, count);
     g_autofree struct queue_state *queues =
-        g_new(struct queue_state, trace->queues->len);
+        g_new0(struct queue_state, trace->queues->len);
     struct builder builder = {
         trace,
         g_array_sized_new(FALSE, FALSE, sizeof(struct order_edge), count),

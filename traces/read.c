@@ -46,6 +46,7 @@ static void read_recorded(struct reader *reader)
 static void read_end_of_trace(struct reader *reader)
 {
     reader->trace->is_cut_short = false;
+    reader->has_ended = true;
 }
 
 static const struct verb {
@@ -89,7 +90,7 @@ struct outline {
     double rounds[MAX_REPEAT_DEPTH + 1]; /* of a statement at each depth */
     double repeated_statements, repeated_calls;
     unsigned depth;
-    bool has_header, has_ended;
+    bool has_header;
 };
 
 static bool is_verb(const struct statement *statement, const char *word)
@@ -289,7 +290,7 @@ static void read_line(struct outline *outline, const struct line *line,
         reader_fail(reader, "%s",
                     is_text ? problem
                             : "found another encoding; expected UTF-8 text");
-    else if (outline->has_ended)
+    else if (reader->has_ended)
         reader_fail(reader,
                     "found \"%.80s\"; expected nothing after "
                     "end-of-trace",
@@ -300,7 +301,6 @@ static void read_line(struct outline *outline, const struct line *line,
     else
         run_statement(reader, statement);
     outline->has_header = true;
-    outline->has_ended = is_verb(statement, "end-of-trace");
 }
 
 static void read_lines(struct outline *outline, struct lines *lines,

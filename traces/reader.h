@@ -41,6 +41,7 @@ struct reader {
     GHashTable *set_events;
     GArray *args; /* scratch */
     uint32_t thread;
+    bool has_ended;
 };
 
 void reader_fail(struct reader *reader, const char *format, ...)

@@ -109,9 +109,9 @@ enum change {
 /* Device and kernel queries have different numbers, so one table serves. */
 static const struct rule {
     cl_uint name;
-    size_t bytes;
+    unsigned bytes;
     enum change change;
-    uint64_t operand;
+    unsigned operand;
 } rules[] = {
     {CL_DEVICE_MAX_COMPUTE_UNITS, sizeof(cl_uint), BECOME_FIGURE, POSE_UNITS},
     {CL_DEVICE_MAX_CLOCK_FREQUENCY, sizeof(cl_uint), BECOME_FIGURE,

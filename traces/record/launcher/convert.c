@@ -55,7 +55,8 @@ static const struct spool_header *peek(const struct process *process)
     const struct spool_header *header =
         (const struct spool_header *)process->next;
 
-    if (process->next == process->end || header->bytes < sizeof *header ||
+    if (!header || process->next == process->end ||
+        header->bytes < sizeof *header ||
         header->bytes > (size_t)(process->end - process->next))
         return NULL;
     return header;
@@ -147,7 +148,7 @@ static void merge(struct converter *converter, const GPtrArray *processes)
                 first_ns = date_ns;
             }
         }
-        if (!first)
+        if (first_ns == INT64_MAX)
             break;
         convert_until(converter, first, second_ns);
     }
