@@ -151,6 +151,13 @@ TEST(sleeping_until_a_callback_is_a_wait)
         "callback", "thread callback1\ne2 = callback e1\nthread main\n");
 }
 
+TEST(spinning_until_a_callback_is_a_wait)
+{
+    /* It shows only if the thread has a core at that moment, so try again. */
+    succeed("for n in $(seq 20); do cpsim record -o spin.trace scenario spin &&"
+            " grep from= spin.trace && exit; done; exit 1");
+}
+
 TEST(joining_a_thread_is_a_wait)
 {
     check_wait_is_not_think_time("threads",
@@ -181,6 +188,7 @@ void test_recorded_calls(struct tally *tally)
         cmocka_unit_test(devices_and_contexts_are_told_apart),
         cmocka_unit_test(a_polling_loop_is_one_wait),
         cmocka_unit_test(sleeping_until_a_callback_is_a_wait),
+        cmocka_unit_test(spinning_until_a_callback_is_a_wait),
         cmocka_unit_test(joining_a_thread_is_a_wait),
         cmocka_unit_test(time_without_a_core_is_not_think_time),
     };

@@ -96,6 +96,17 @@ void scenario_callback(const struct scene *scene)
     CHECK(clEnqueueBarrier(scene->queue));
 }
 
+void scenario_spin(const struct scene *scene)
+{
+    static sem_t done;
+
+    sem_init(&done, 0, 0);
+    CHECK(clSetEventCallback(launch_slowly(scene), CL_COMPLETE, post, &done));
+    while (sem_trywait(&done) != 0)
+        continue;
+    CHECK(clEnqueueBarrier(scene->queue));
+}
+
 void scenario_poll(const struct scene *scene)
 {
     cl_event event = launch_slowly(scene);

@@ -77,6 +77,7 @@ static const struct {
     {"failures", scenario_failures},
     {"callback", scenario_callback},
     {"poll", scenario_poll},
+    {"spin", scenario_spin},
     {"threads", scenario_threads},
     {"crowded", scenario_crowded},
     {"queries", scenario_queries},

@@ -26,6 +26,7 @@ void scenario_devices(const struct scene *scene);
 void scenario_events(const struct scene *scene);
 void scenario_failures(const struct scene *scene);
 void scenario_callback(const struct scene *scene);
+void scenario_spin(const struct scene *scene);
 void scenario_poll(const struct scene *scene);
 void scenario_threads(const struct scene *scene);
 void scenario_crowded(const struct scene *scene);

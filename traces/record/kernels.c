@@ -15,6 +15,7 @@ typedef void (*build_callback)(cl_program, void *);
         struct call call;                                                      \
         type result;                                                           \
                                                                                \
+        timings_await_quiet();                                                 \
         call_begin(&call, &(struct call_plan){.op = SPOOL_BUILD});             \
         result = WRAP_CALL(function, __VA_ARGS__);                             \
         call_end(&call, CL_SUCCESS);                                           \

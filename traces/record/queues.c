@@ -111,8 +111,10 @@ static void note_device(cl_device_id device)
     fact.device.identity = identify(device);
     fact.device.is_cpu = (type & CL_DEVICE_TYPE_CPU) != 0;
     fact.device.is_posing = pose_applies_to(device);
-    if (fact.device.is_cpu)
+    if (fact.device.is_cpu) {
         think_expect_preemption();
+        timings_expect_cpu();
+    }
     spool_add_fact(SPOOL_DEVICE, &fact, name);
 }
 

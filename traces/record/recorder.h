@@ -94,6 +94,9 @@ cl_int call_end(struct call *call, cl_int status);
 /* Takes over a reference to the event, and later fills in its times. */
 void timings_watch(cl_event event, struct spool_call *record);
 void timings_collect(void);
+void timings_expect_cpu(void);
+/* Before a build: lets a CPU device finish what it can run. */
+void timings_await_quiet(void);
 
 /* queues.c */
 bool queues_hide_profiling(cl_event event);

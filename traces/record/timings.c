@@ -3,11 +3,14 @@
 #include "traces/record/recorder.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #define ENQUEUES_PER_COLLECTION 64
 /* Giving up after a few keeps a long backlog from costing quadratic time. */
 #define UNFINISHED_PER_COLLECTION 16
+#define MAX_QUIET_WAIT_MS 5000
 
 struct watched {
     struct watched *next;
@@ -20,6 +23,7 @@ static struct {
     pthread_once_t once;
     struct watched *first, *last;
     size_t count, enqueues;
+    atomic_bool waits_for_quiet;
 } timings = {.lock = PTHREAD_MUTEX_INITIALIZER, .once = PTHREAD_ONCE_INIT};
 
 static void append(struct watched *watched)
@@ -53,7 +57,8 @@ static bool read_time(cl_event event, cl_profiling_info name, cl_ulong *time_ns)
                                                  time_ns, NULL) == CL_SUCCESS;
 }
 
-static bool settle(const struct watched *watched)
+/* Returns the status, and lets go of the event if that is final. */
+static cl_int settle(const struct watched *watched)
 {
     cl_int status = CL_COMPLETE;
     cl_ulong started_ns, ended_ns;
@@ -62,7 +67,7 @@ static bool settle(const struct watched *watched)
                                  CL_EVENT_COMMAND_EXECUTION_STATUS,
                                  sizeof status, &status, NULL);
     if (status > CL_COMPLETE)
-        return false;
+        return status;
     if (status == CL_COMPLETE &&
         read_time(watched->event, CL_PROFILING_COMMAND_START, &started_ns) &&
         read_time(watched->event, CL_PROFILING_COMMAND_END, &ended_ns)) {
@@ -70,27 +75,33 @@ static bool settle(const struct watched *watched)
         watched->record->ended_ns = ended_ns;
     }
     recorder_real.clReleaseEvent(watched->event);
-    return true;
+    return status;
 }
 
-static void collect(size_t most_unfinished)
+/* Returns whether it met a command that is running or about to. */
+static bool collect(size_t most_unfinished)
 {
+    bool is_busy = false;
     struct watched *unfinished = NULL, *watched;
     size_t left;
 
     /* A driver may hold an event's lock while it calls back. */
     if (think_is_in_callback())
-        return;
+        return false;
     pthread_mutex_lock(&timings.lock);
     left = timings.count;
     pthread_mutex_unlock(&timings.lock);
     while ((watched = rotate(unfinished, left-- > 0 && most_unfinished > 0))) {
-        unfinished = settle(watched) ? NULL : watched;
+        cl_int status = settle(watched);
+
+        is_busy |= status == CL_SUBMITTED || status == CL_RUNNING;
+        unfinished = status > CL_COMPLETE ? watched : NULL;
         if (unfinished)
             most_unfinished--;
         else
             free(watched);
     }
+    return is_busy;
 }
 
 void timings_collect(void)
@@ -101,6 +112,29 @@ void timings_collect(void)
 static void collect_all(void)
 {
     collect(SIZE_MAX);
+}
+
+void timings_expect_cpu(void)
+{
+    timings.waits_for_quiet = true;
+}
+
+/* PoCL cannot end a kernel while its compiler is at work, and counts the delay
+ * as the kernel's time. A kernel may be waiting for the host, hence the limit.
+ */
+void timings_await_quiet(void)
+{
+    int waited_ms = 0;
+
+    think_enter();
+    /* Twice, because a chain looks idle for an instant between its links. */
+    for (int quiet = 0; timings.waits_for_quiet && quiet < 2; waited_ms++) {
+        quiet = collect(SIZE_MAX) ? 0 : quiet + 1;
+        if (waited_ms == MAX_QUIET_WAIT_MS)
+            timings.waits_for_quiet = false;
+        usleep(1000);
+    }
+    think_leave();
 }
 
 static void forget_parents_events(void)

@@ -200,8 +200,7 @@ static void convert(struct trace *trace, const GPtrArray *processes,
                                   .last_launches = launches,
                                   .threads = threads,
                                   .sources = sources,
-                                  .in_progress = in_progress,
-                                  .last_blocking = TRACE_NONE};
+                                  .in_progress = in_progress};
 
     merge(&converter, processes);
     converter_add_timings(&converter);

@@ -6,6 +6,8 @@
  * so that it shrinks on a faster device. */
 #include "traces/record/launcher/converter.h"
 
+#define MAX_REACTION_NS 500000
+
 static const struct source *source_of(const struct converter *converter,
                                       uint32_t call)
 {
@@ -36,10 +38,11 @@ static void note_return(struct converter *converter, uint32_t index)
     if (source->record->event)
         converter_bind(source->process->events, source->record->event, index);
     if ((trace_blocks_host(call) || call->op == TRACE_BUILD) &&
-        (converter->last_blocking == TRACE_NONE ||
-         thread->returned_ns >
-             returned_ns(converter, converter->last_blocking)))
-        converter->last_blocking = index;
+        thread->returned_ns > converter->unblocked_ns) {
+        converter->unblocked_thread = source->thread;
+        converter->unblocked_before_ns = converter->unblocked_ns;
+        converter->unblocked_ns = thread->returned_ns;
+    }
 }
 
 /* An event's handle is bound only here, once its call has returned: until then
@@ -103,10 +106,9 @@ void converter_skip_call(struct converter *converter,
 
 /* After the latest call that began before the thread did, and has returned. */
 static void anchor_first_call(const struct converter *converter,
-                              const struct spool_call *record,
+                              int64_t born_ns, const struct spool_call *record,
                               struct trace_call *call)
 {
-    int64_t born_ns = record->born_ns ? record->born_ns : record->entered_ns;
 
     for (uint32_t i = converter->sources->len; i-- > 0;) {
         const struct source *source = source_of(converter, i);
@@ -122,21 +124,34 @@ static void anchor_first_call(const struct converter *converter,
     }
 }
 
-static void anchor_sleep(const struct converter *converter,
-                         const struct thread *thread,
-                         const struct spool_call *record,
-                         struct trace_call *call)
+/* A thread that spins never sleeps. It gives itself away by going on the moment
+ * that a long wait ends, which real work does less than once in a hundred. */
+static bool has_spun(const struct converter *converter, int64_t since_ns,
+                     int64_t until_ns)
+{
+    int64_t wait_ns =
+        converter->unblocked_ns - MAX(since_ns, converter->unblocked_before_ns);
+
+    return 2 * wait_ns > until_ns - since_ns &&
+           until_ns - converter->unblocked_ns <
+               MIN(wait_ns / 100, MAX_REACTION_NS);
+}
+
+static bool anchor_wait(const struct converter *converter, int64_t since_ns,
+                        const struct spool_call *record,
+                        struct trace_call *call)
 {
     const struct thread *waker;
 
-    if (converter->last_blocking == TRACE_NONE ||
-        returned_ns(converter, converter->last_blocking) <= thread->returned_ns)
-        return;
-    waker = thread_at(converter,
-                      source_of(converter, converter->last_blocking)->thread);
+    if (converter->unblocked_ns <= since_ns ||
+        !(record->has_slept ||
+          has_spun(converter, since_ns, record->entered_ns)))
+        return false;
+    waker = thread_at(converter, converter->unblocked_thread);
     call->think_from = waker->last_call;
     call->think_ns =
         CLAMP(record->entered_ns - waker->returned_ns, 0, call->think_ns);
+    return true;
 }
 
 void converter_append_call(struct converter *converter,
@@ -155,10 +170,12 @@ void converter_append_call(struct converter *converter,
     call.think_ns = record->think_ns + thread->carried_think_ns;
     call.other_calls = record->other_calls + thread->carried_calls;
     thread->carried_think_ns = thread->carried_calls = 0;
-    if (is_first && !is_callback)
-        anchor_first_call(converter, record, &call);
-    else if (record->has_slept)
-        anchor_sleep(converter, thread, record, &call);
+    if (is_first)
+        thread->returned_ns =
+            record->born_ns ? record->born_ns : record->entered_ns;
+    if (!is_callback &&
+        !anchor_wait(converter, thread->returned_ns, record, &call) && is_first)
+        anchor_first_call(converter, thread->returned_ns, record, &call);
     g_array_append_val(converter->in_progress, converter->trace->calls->len);
     g_array_append_val(converter->sources, source);
     g_array_append_val(converter->trace->calls, call);

@@ -54,9 +54,11 @@ struct converter {
     GHashTable *device_indices, *kernel_indices, *kernel_names; /* by text */
     GArray *last_launches;                                      /* by kernel */
     GArray *threads;
-    GArray *sources;        /* by call of the trace: a struct source */
-    GArray *in_progress;    /* calls that had not returned at the latest date */
-    uint32_t last_blocking; /* the latest blocking call to return */
+    GArray *sources;     /* by call of the trace: a struct source */
+    GArray *in_progress; /* calls that had not returned at the latest date */
+    /* When the last two blocking calls returned, and the thread of the last. */
+    int64_t unblocked_ns, unblocked_before_ns;
+    uint32_t unblocked_thread;
     unsigned context_count;
 };
 
