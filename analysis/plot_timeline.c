@@ -7,12 +7,12 @@
 #define WIDTH_INCHES 8.0
 #define RIGHT_INCHES 0.3
 #define TOP_INCHES 0.45
-#define BOTTOM_INCHES 0.55
+#define BOTTOM_INCHES 0.6
 #define ROW_INCHES 0.22
 #define LETTER_INCHES (0.62 * GNUPLOT_FONT_POINTS / 72)
 #define MAX_LANE_LETTERS 24
-#define MAX_TITLE_LETTERS 88
-#define BARS_ACROSS 900
+#define MAX_TITLE_LETTERS 100
+#define BARS_ACROSS 600
 
 /* Okabe and Ito's colours, which survive colour blindness. */
 static const struct {
@@ -83,7 +83,7 @@ static void draw_bar(struct canvas *canvas, const struct lane *lane,
     GString *data = canvas->data[bar->style];
     double x = x_of(canvas, bar->start_ns), y = canvas->y + bar->row + 0.5;
     /* A hair of white parts a bar from the next. */
-    double gap_ns = bar->label
+    double gap_ns = bar->label && bar->style != LANES_CALL
                         ? MIN((canvas->to_ns - canvas->from_ns) / BARS_ACROSS,
                               (bar->end_ns - bar->start_ns) / 4)
                         : 0;
@@ -176,8 +176,9 @@ static void finish_script(struct canvas *canvas, bool is_shifted, double inches)
         "set margins at screen %g, at screen %g, at screen %g, at screen %g\n"
         "set border 1\nset style fill solid noborder\n"
         "set xrange [%.15g:%.15g]\nset yrange [%g:0]\n"
-        "set xtics out nomirror format '%%.12g'\nset ytics scale 0 (%s)\n"
-        "set xlabel '%s (%s)'\n"
+        "set xtics out nomirror offset 0,0.3 format '%%.12g'\nset ytics scale "
+        "0 (%s)\n"
+        "set xlabel '%s (%s)' offset 0,0.7\n"
         "set key at screen 0.5,0.995 center top horizontal Left reverse "
         "samplen 1.2 width -1\n%s\n",
         canvas->left_inches / WIDTH_INCHES, 1 - RIGHT_INCHES / WIDTH_INCHES,

@@ -60,6 +60,8 @@ static char *next_line(char *bare, int size, void *data)
     if (loader->error || !lines_next(loader->lines, &line, &loader->error))
         return NULL;
     loader->line = line.number;
+    for (char *space; (space = strstr(line.text, "\u00a0"));)
+        space[0] = space[1] = ' ';
     cut_remarks(loader, line.text);
     if (!g_utf8_validate(line.text, -1, NULL) ||
         !g_utf8_validate(loader->source, -1, NULL))
@@ -99,6 +101,8 @@ static bool read_entry(struct loader *loader, const char *key,
 {
     struct device *device = loader->device;
 
+    if (!*value)
+        return FAIL(&loader->error, "%s is empty; expected a value", key);
     if (strcmp(key, "extends") == 0)
         return extend(loader, value);
     if (strcmp(key, "format") == 0)
@@ -130,10 +134,8 @@ static int on_entry(void *data, const char *section, const char *name,
                                 ? g_strconcat(bare_section, ".", name, NULL)
                                 : g_strdup(name);
     char *key = g_ascii_strdown(full, -1);
-    size_t length = strlen(quoted);
-    bool is_quoted = length > 1 && *quoted == '"' && quoted[length - 1] == '"';
     g_autofree char *value =
-        is_quoted ? g_strndup(quoted + 1, length - 2) : g_strdup(quoted);
+        g_strstrip(g_strdelimit(g_strdup(quoted), "\"", ' '));
 
     if (!g_hash_table_add(loader->keys_seen, key))
         (void)FAIL(&loader->error, "%s is set twice; expected it once", key);

@@ -70,6 +70,7 @@ TEST(faults_in_a_file_name_their_line)
         {"extends = h300",
          "bad.ini:1: there is no device \"h300\"; expected h100, h200, ideal"},
         {"extends = bad.ini", "files extend each other in a circle"},
+        {"name =", "bad.ini:1: name is empty"},
         {"format = 2", "bad.ini:1: the file has format 2"},
         {"name = caf\xe9", "bad.ini:1: found another encoding"},
         {"compute.units = 1", "bad.ini: compute.clock is missing"},
