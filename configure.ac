@@ -22,6 +22,18 @@ AC_ARG_ENABLE([sanitizers], [AS_HELP_STRING([--enable-sanitizers],
     [build with ASan and UBSan])])
 
 PKG_CHECK_MODULES([BASE], [glib-2.0 >= 2.70 zlib])
+
+# GPU nodes often lack GLib, so cpsim-record carries its own where it can.
+AC_MSG_CHECKING([whether GLib links statically])
+LAUNCHER_LIBS=$($PKG_CONFIG --static --libs glib-2.0 zlib |
+    sed -E 's/-l(glib-2.0|pcre2?(-8)?) /-l:lib\1.a /g')
+other_libs=$LIBS
+LIBS="$LAUNCHER_LIBS $LIBS"
+AC_LINK_IFELSE([AC_LANG_CALL([], [g_free])], [AC_MSG_RESULT([yes])],
+    [AC_MSG_RESULT([no]); LAUNCHER_LIBS=$BASE_LIBS])
+LIBS=$other_libs
+AC_SUBST([LAUNCHER_LIBS])
+
 AC_CHECK_HEADER([CL/cl_layer.h], [],
     [AC_MSG_ERROR([the OpenCL headers are missing (opencl-c-headers)])],
     [#define CL_TARGET_OPENCL_VERSION 300])

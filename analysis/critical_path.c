@@ -35,10 +35,15 @@ static bool find_input(const struct search *search, const struct visit *visit,
     uint32_t edge = search->order->firsts[call] + number - 1;
 
     if (visit->point == REACHED(call)) {
+        struct trace_span from =
+            TRACE_AT(search->trace, call, call)->think_from;
+
+        if (number > from.count)
+            return false;
         *input = return_of(
-            search, number ? TRACE_AT(search->trace, call, call)->think_from
+            search, number ? trace_listed(search->trace, from, number - 1)
                            : search->previous_in_thread[call]);
-        return number < 2;
+        return true;
     }
     if (number > 0 && edge >= search->order->firsts[call + 1])
         return false;

@@ -15,7 +15,7 @@ static const struct {
      "SELECT 'thread ' || thread, 'call', NULL, called_ns, enqueued_ns"
      " FROM commands WHERE run = ?1 UNION ALL"
      " SELECT 'thread ' || thread, 'call', NULL, called_ns, enqueued_ns"
-     " FROM host_calls WHERE run = ?1"},
+     " FROM host_calls WHERE run = ?1 AND kind <> 'callback'"},
     {LANES_HOST,
      "SELECT 'thread ' || thread, 'blocked', kind, enqueued_ns, returned_ns"
      " FROM commands WHERE run = ?1 AND returned_ns > enqueued_ns UNION ALL"
@@ -25,7 +25,7 @@ static const struct {
     {LANES_QUEUES,
      "SELECT 'queue ' || queue, kind, name, start_ns, end_ns FROM commands"
      " WHERE run = ?1 AND outcome = 'complete'"
-     " AND (engine IS NOT NULL OR kind IN ('marker', 'barrier'))"},
+     " AND (alone_ns > 0 OR kind IN ('marker', 'barrier'))"},
     {LANES_ENGINES, "SELECT engine, kind, name, start_ns, end_ns FROM commands"
                     " WHERE run = ?1 AND engine IS NOT NULL UNION ALL"
                     " SELECT engine, 'move', buffer, start_ns, end_ns"
@@ -37,11 +37,12 @@ static enum lanes_style style_of(const char *kind)
     static const struct {
         const char *kind;
         enum lanes_style style;
-    } styles[] = {{"call", LANES_CALL},     {"blocked", LANES_BLOCKED},
-                  {"kernel", LANES_KERNEL}, {"write", LANES_WRITE},
-                  {"unmap", LANES_WRITE},   {"read", LANES_READ},
-                  {"map", LANES_READ},      {"move", LANES_MOVE},
-                  {"marker", LANES_MARKER}, {"barrier", LANES_BARRIER}};
+    } styles[] = {{"call", LANES_CALL},      {"blocked", LANES_BLOCKED},
+                  {"kernel", LANES_KERNEL},  {"write", LANES_WRITE},
+                  {"unmap", LANES_WRITE},    {"read", LANES_READ},
+                  {"map", LANES_READ},       {"move", LANES_MOVE},
+                  {"migrate", LANES_MOVE},   {"marker", LANES_MARKER},
+                  {"barrier", LANES_BARRIER}};
 
     for (size_t i = 0; i < G_N_ELEMENTS(styles); i++)
         if (g_strcmp0(kind, styles[i].kind) == 0)

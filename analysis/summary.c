@@ -47,7 +47,8 @@ static GArray *list_intervals(const struct trace *trace,
         struct interval interval = {times->start_ns, times->end_ns,
                                     times->engine, false};
 
-        if (times->engine == TIMELINE_NO_ENGINE)
+        /* A migration has work, but leaves the engines to its moves. */
+        if (times->engine == TIMELINE_NO_ENGINE && times->alone_ns == 0)
             continue;
         interval.engine +=
             ENGINES_PER_DEVICE *
@@ -88,7 +89,7 @@ static int64_t sum_engines(struct summary *summary, const struct trace *trace,
         struct summary_engine engine = {NULL, covers[i].length_ns,
                                         covers[i].count};
 
-        if (engine.jobs == 0)
+        if (engine.jobs == 0 || i % ENGINES_PER_DEVICE == TIMELINE_NO_ENGINE)
             continue;
         engine.name = timeline_engine_name(trace, i / ENGINES_PER_DEVICE,
                                            i % ENGINES_PER_DEVICE);
@@ -97,12 +98,19 @@ static int64_t sum_engines(struct summary *summary, const struct trace *trace,
     return commands.length_ns;
 }
 
-static void add_call(struct summary *summary, const struct trace_call *call,
-                     const struct timeline_call *times)
+/* `free_ns` is when the call's thread came out of the one before. */
+static void add_call(struct summary *summary, const struct device *device,
+                     const struct trace_call *call,
+                     const struct timeline_call *times, int64_t free_ns)
 {
+    double others_ns = call->other_calls * device->host.other_ns;
+
     summary->commands += trace_is_command(call->op);
-    summary->think_ns += (double)call->think_ns;
-    summary->call_ns += (double)(times->enqueued_ns - times->called_ns);
+    /* Time that counts from another thread may have passed already. */
+    summary->think_ns += CLAMP((double)(times->called_ns - free_ns) - others_ns,
+                               0, (double)call->think_ns);
+    summary->call_ns +=
+        others_ns + (double)(times->enqueued_ns - times->called_ns);
     summary->serial_ns += (double)times->alone_ns;
     if (call->op != TRACE_CALLBACK)
         summary->blocked_ns +=
@@ -143,6 +151,10 @@ static void list_warnings(struct summary *summary, const struct trace *trace,
     warn_of_outcome(summary, trace, timeline, TIMELINE_TERMINATED,
                     "were terminated by a failed user event; what follows is "
                     "implementation-defined");
+    if (summary->launch_counts[LAUNCH_LEFT_OUT] > 0)
+        g_ptr_array_add(summary->warnings,
+                        g_strdup("the total leaves out kernels that had not "
+                                 "finished when recorded"));
     for (guint i = 0; i < trace->notes->len; i++)
         g_ptr_array_add(summary->warnings,
                         g_strconcat("not modelled: ",
@@ -155,6 +167,7 @@ struct summary *summary_new(const struct launches *launches,
 {
     const struct trace *trace = launches->trace;
     struct summary *summary = g_new0(struct summary, 1);
+    g_autofree int64_t *free_ns = g_new0(int64_t, trace->threads->len);
     double busy_ns;
 
     summary->engines = g_array_new(FALSE, FALSE, sizeof(struct summary_engine));
@@ -162,7 +175,9 @@ struct summary *summary_new(const struct launches *launches,
     for (uint32_t i = 0; i < trace->calls->len; i++) {
         const struct trace_call *call = TRACE_AT(trace, call, i);
 
-        add_call(summary, call, &timeline->calls[i]);
+        add_call(summary, launches->device, call, &timeline->calls[i],
+                 free_ns[call->thread]);
+        free_ns[call->thread] = timeline->calls[i].returned_ns;
         if (call->op == TRACE_LAUNCH &&
             timeline->calls[i].outcome == TIMELINE_COMPLETE)
             summary->launch_counts[launches->times[i].source]++;

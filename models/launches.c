@@ -30,9 +30,8 @@ const char *launch_source_words(enum launch_source source)
 struct planner {
     struct launches *launches;
     double *cpu_ns;
-    double *modelled_ns; /* by element of trace->launches; 0 until needed */
-    uint32_t
-        *timed_calls; /* by kernel: its latest launch with a recorded time */
+    double *modelled_ns;   /* by element of trace->launches; 0 until needed */
+    uint32_t *timed_calls; /* by kernel: the launch to borrow a time from */
     uint32_t works_known;
 };
 
@@ -133,6 +132,12 @@ struct launches *launches_new(const struct device *device,
         g_new0(struct launch_time, trace->calls->len)};
     for (guint i = 0; i < trace->kernels->len; i++)
         timed_calls[i] = TRACE_NONE;
+    for (uint32_t i = trace->calls->len; i-- > 0;) {
+        const struct trace_call *call = TRACE_AT(trace, call, i);
+
+        if (call->op == TRACE_LAUNCH && call->ran_ns >= 0)
+            timed_calls[trace_launch_of(trace, call)->kernel] = i;
+    }
     for (uint32_t i = 0; launches && i < trace->calls->len; i++) {
         const struct trace_call *call = TRACE_AT(trace, call, i);
 

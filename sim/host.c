@@ -22,13 +22,15 @@ static bool think(struct host_thread *thread, const struct trace_call *call,
                   int64_t *date_ns)
 {
     const struct sim *sim = thread->sim;
-    int64_t from_ns = *date_ns;
+    int64_t from_ns = call->think_from.count ? 0 : *date_ns;
 
-    if (call->think_from != TRACE_NONE) {
-        while (!sim->nodes[call->think_from].has_returned)
-            if (!await_progress(thread, call->think_from))
+    for (uint32_t i = 0; i < call->think_from.count; i++) {
+        uint32_t other = trace_listed(sim->trace, call->think_from, i);
+
+        while (!sim->nodes[other].has_returned)
+            if (!await_progress(thread, other))
                 return false;
-        from_ns = sim->timeline->calls[call->think_from].returned_ns;
+        from_ns = MAX(from_ns, sim->timeline->calls[other].returned_ns);
     }
     *date_ns = sim_date((double)MAX(*date_ns, from_ns + call->think_ns) +
                         call->other_calls * sim->device->host.other_ns);

@@ -20,8 +20,18 @@ struct pending_move {
     bool has_ended;
 };
 
+/* A use of a whole buffer that left nothing to do. Another like it can be
+ * skipped until something changes, which keeps a buffer of many pieces cheap.
+ */
+struct settled {
+    uint64_t changes, at_change; /* the first is kept for whole buffers only */
+    uint32_t device;
+    bool was_written;
+};
+
 struct moves {
     struct pieces pieces;
+    struct settled *settled;         /* by buffer */
     struct whereabouts *whereabouts; /* by piece */
     uint32_t *arrivals; /* by piece and device: the latest move there, plus 1 */
     GArray *pending;    /* by move */
@@ -50,6 +60,9 @@ struct moves *moves_new(const struct trace *trace)
                    ? ON_HOST
                    : NOWHERE};
     }
+    moves->settled = g_new(struct settled, trace->buffers->len);
+    for (guint i = 0; i < trace->buffers->len; i++)
+        moves->settled[i] = (struct settled){.device = TRACE_NONE};
     moves->arrivals = g_new0(uint32_t, (size_t)all->len * trace->devices->len);
     moves->pending = g_array_new(FALSE, FALSE, sizeof(struct pending_move));
     return moves;
@@ -62,6 +75,7 @@ void moves_free(struct moves *moves)
     pieces_clear(&moves->pieces);
     g_free(moves->whereabouts);
     g_free(moves->arrivals);
+    g_free(moves->settled);
     g_array_unref(moves->pending);
     g_free(moves);
 }
@@ -76,11 +90,17 @@ static const struct piece *piece_at(const struct sim *sim, uint32_t piece)
     return &g_array_index(sim->moves->pieces.all, struct piece, piece);
 }
 
-static bool moves_take_time(const struct device *device)
+static void set_whereabouts(struct sim *sim, uint32_t piece,
+                            struct whereabouts now)
 {
-    return device->has_contention && !device->link.is_shared_memory;
+    struct whereabouts *where = &sim->moves->whereabouts[piece];
+
+    if (where->copies != now.copies || where->source != now.source)
+        sim->moves->settled[piece_at(sim, piece)->buffer].changes++;
+    *where = now;
 }
 
+/* TRACE_NONE on a device where moves take no turn on an engine. */
 static uint32_t add_move(struct sim *sim, uint32_t call, uint32_t index,
                          uint32_t device, bool is_to_host, bool is_pinned)
 {
@@ -94,7 +114,17 @@ static uint32_t add_move(struct sim *sim, uint32_t call, uint32_t index,
     struct pending_move pending = {
         .copy = copy_over_link(sim->device, move.bytes, is_to_host, is_pinned),
         .next_move = TRACE_NONE};
+    int64_t *alone_ns = &sim->timeline->calls[call].alone_ns;
 
+    if (sim->device->link.is_shared_memory)
+        return TRACE_NONE;
+    /* Other commands wait for their moves; for a migration they are its work.
+     */
+    if (TRACE_AT(sim->trace, call, call)->op == TRACE_MIGRATE)
+        *alone_ns = sim_date((double)*alone_ns +
+                             pending.copy.bytes / pending.copy.bytes_per_ns);
+    if (!sim->device->has_contention)
+        return TRACE_NONE;
     g_array_append_val(sim->timeline->moves, move);
     g_array_append_val(sim->moves->pending, pending);
     return sim->moves->pending->len - 1;
@@ -102,14 +132,16 @@ static uint32_t add_move(struct sim *sim, uint32_t call, uint32_t index,
 
 static void start_move(struct sim *sim, uint32_t move)
 {
-    processor_issue_move(sim, move, pending_at(sim, move)->copy);
+    if (move != TRACE_NONE)
+        processor_issue_move(sim, move, pending_at(sim, move)->copy);
 }
 
 static void await_move(struct sim *sim, uint32_t call, uint32_t move)
 {
-    struct pending_move *pending = pending_at(sim, move);
+    struct pending_move *pending =
+        move == TRACE_NONE ? NULL : pending_at(sim, move);
 
-    if (pending->has_ended)
+    if (!pending || pending->has_ended)
         return;
     pending->calls = g_slist_prepend(pending->calls, GUINT_TO_POINTER(call));
     sim->nodes[call].moves_awaited++;
@@ -128,7 +160,8 @@ static uint32_t fetch(struct sim *sim, const struct use *use, uint32_t piece)
                  source != ON_HOST || (flags & TRACE_HOST_ALLOCATED));
     if (source != ON_HOST) {
         first = add_move(sim, use->call, piece, source, true, true);
-        pending_at(sim, first)->next_move = last;
+        if (first != TRACE_NONE)
+            pending_at(sim, first)->next_move = last;
     }
     start_move(sim, first);
     return last;
@@ -137,37 +170,46 @@ static uint32_t fetch(struct sim *sim, const struct use *use, uint32_t piece)
 static void use_piece(struct sim *sim, const struct use *use, uint32_t piece,
                       bool needs_contents)
 {
-    struct whereabouts *where = &sim->moves->whereabouts[piece];
+    struct whereabouts where = sim->moves->whereabouts[piece];
     uint64_t here = UINT64_C(1) << use->device;
     uint32_t *arrival =
         &sim->moves
              ->arrivals[(size_t)piece * sim->trace->devices->len + use->device];
 
-    if (needs_contents && moves_take_time(sim->device)) {
-        if (where->source != NOWHERE && !(where->copies & here))
+    if (needs_contents) {
+        if (where.source != NOWHERE && !(where.copies & here))
             *arrival = fetch(sim, use, piece) + 1;
-        if (*arrival)
-            await_move(sim, use->call, *arrival - 1);
+        await_move(sim, use->call, *arrival - 1);
     }
-    if (use->writes || where->source == NOWHERE)
-        *where = (struct whereabouts){here, use->device};
-    where->copies |= here;
+    if (use->writes || where.source == NOWHERE)
+        where = (struct whereabouts){here, use->device};
+    where.copies |= here;
+    set_whereabouts(sim, piece, where);
 }
 
 static void use_buffer(struct sim *sim, struct use use)
 {
     struct trace_span span = sim->moves->pieces.of_buffer[use.buffer];
-    uint64_t from = piece_at(sim, span.first)->offset_bytes + use.offset_bytes;
-    uint64_t to = from + use.bytes;
+    struct piece from = *piece_at(sim, span.first);
+    struct settled *settled = &sim->moves->settled[use.buffer];
+    const uint64_t *changes = &sim->moves->settled[from.buffer].changes;
+    uint64_t to_bytes = (from.offset_bytes += use.offset_bytes) + use.bytes;
 
-    for (uint32_t i = span.first; i < span.first + span.count; i++) {
-        const struct piece *piece = piece_at(sim, i);
-        bool is_covered =
-            from <= piece->offset_bytes && piece[1].offset_bytes <= to;
+    if (use.bytes == 0 ||
+        (settled->device == use.device && settled->at_change == *changes &&
+         (settled->was_written || !use.writes)))
+        return;
+    for (uint32_t i = pieces_find(&sim->moves->pieces, from);
+         piece_at(sim, i)->offset_bytes < to_bytes; i++) {
+        bool is_covered = from.offset_bytes <= piece_at(sim, i)->offset_bytes &&
+                          piece_at(sim, i + 1)->offset_bytes <= to_bytes;
 
-        if (piece->offset_bytes < to && from < piece[1].offset_bytes)
-            use_piece(sim, &use, i, !(use.overwrites && is_covered));
+        use_piece(sim, &use, i, !(use.overwrites && is_covered));
     }
+    if (use.bytes == TRACE_AT(sim->trace, buffer, use.buffer)->bytes &&
+        sim->nodes[use.call].moves_awaited == 0)
+        *settled = (struct settled){settled->changes, *changes, use.device,
+                                    use.writes};
 }
 
 static void use_whole(struct sim *sim, struct use use, uint32_t buffer)
@@ -216,14 +258,16 @@ static void evict(struct sim *sim, uint32_t call, uint32_t buffer,
     for (uint32_t i = span.first; i < span.first + span.count; i++) {
         unsigned source = sim->moves->whereabouts[i].source;
 
-        if (source < ON_HOST && !discards && moves_take_time(sim->device)) {
+        if (source < ON_HOST && !discards) {
             uint32_t move = add_move(sim, call, i, source, true, true);
 
             await_move(sim, call, move);
             start_move(sim, move);
         }
-        sim->moves->whereabouts[i] = (struct whereabouts){
-            0, discards || source == NOWHERE ? NOWHERE : ON_HOST};
+        set_whereabouts(sim, i,
+                        (struct whereabouts){0, discards || source == NOWHERE
+                                                    ? NOWHERE
+                                                    : ON_HOST});
     }
 }
 
@@ -278,10 +322,8 @@ void moves_note_end(struct sim *sim, uint32_t move)
     for (const GSList *at = calls; at; at = at->next) {
         uint32_t call = GPOINTER_TO_UINT(at->data);
 
-        if (--sim->nodes[call].moves_awaited == 0) {
-            progress_charge(sim, call, TIMELINE_MOVE, sim_now_ns(sim));
+        if (--sim->nodes[call].moves_awaited == 0)
             processor_issue(sim, call);
-        }
     }
 }
 

@@ -1,7 +1,5 @@
 #include "sim/pieces.h"
 
-#include <stdlib.h>
-
 static int compare_pieces(const void *a, const void *b)
 {
     const struct piece *one = a, *other = b;
@@ -22,12 +20,20 @@ static void find_edges(const struct trace *trace, uint32_t index,
     edges[1] = (struct piece){buffer->offset_bytes + buffer->bytes, whole};
 }
 
-static uint32_t index_of(GArray *all, const struct piece *edge)
+uint32_t pieces_find(const struct pieces *pieces, struct piece byte)
 {
-    guint index = 0;
+    uint32_t low = 0, high = pieces->all->len;
 
-    g_array_binary_search(all, edge, compare_pieces, &index);
-    return index;
+    while (high - low > 1) {
+        uint32_t middle = low + (high - low) / 2;
+
+        if (compare_pieces(&g_array_index(pieces->all, struct piece, middle),
+                           &byte) <= 0)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
 }
 
 void pieces_init(struct pieces *pieces, const struct trace *trace)
@@ -53,8 +59,8 @@ void pieces_init(struct pieces *pieces, const struct trace *trace)
         struct trace_span *span = &pieces->of_buffer[i];
 
         find_edges(trace, i, edges);
-        span->first = index_of(all, &edges[0]);
-        span->count = index_of(all, &edges[1]) - span->first;
+        span->first = pieces_find(pieces, edges[0]);
+        span->count = pieces_find(pieces, edges[1]) - span->first;
     }
 }
 

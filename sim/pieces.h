@@ -18,4 +18,7 @@ struct pieces {
 void pieces_init(struct pieces *pieces, const struct trace *trace);
 void pieces_clear(struct pieces *pieces);
 
+/* The piece that holds a byte of a buffer. */
+uint32_t pieces_find(const struct pieces *pieces, struct piece byte);
+
 #endif

@@ -77,6 +77,20 @@ static double plan_job(const struct sim *sim, struct job *job)
     return job->copy.bytes / job->copy.bytes_per_ns;
 }
 
+/* Its moves are over, unless the device has no engines to wait for. */
+static void end_migration(struct sim *sim, uint32_t index)
+{
+    struct timeline_call *times = &sim->timeline->calls[index];
+    int64_t end_ns =
+        sim->device->has_contention
+            ? sim_now_ns(sim)
+            : sim_date((double)(times->start_ns + times->alone_ns));
+
+    /* The moves of several buffers overlap each other. */
+    times->alone_ns = MIN(times->alone_ns, end_ns - times->start_ns);
+    progress_end(sim, index, end_ns);
+}
+
 void processor_issue(struct sim *sim, uint32_t index)
 {
     const struct trace_call *call = TRACE_AT(sim->trace, call, index);
@@ -87,6 +101,11 @@ void processor_issue(struct sim *sim, uint32_t index)
                           TRACE_AT(sim->trace, queue, call->queue)->device,
                       .copy.route = COPY_ON_DEVICE};
 
+    if (call->op == TRACE_MIGRATE) {
+        end_migration(sim, index);
+        return;
+    }
+    progress_charge(sim, index, TIMELINE_MOVE, sim_now_ns(sim));
     times->alone_ns = sim_date(plan_job(sim, &job));
     if (job.copy.bytes > 0 || job.launch.work.groups > 0) {
         if (sim->device->has_contention) {

@@ -128,6 +128,18 @@ TEST(sub_buffers_move_on_their_own)
     assert_int_equal(times_of(run, "c")->wait_ns[TIMELINE_MOVE], 200 * US);
 }
 
+TEST(a_settled_buffer_moves_again_once_a_part_has_left)
+{
+    const struct run *run = simulate(
+        PLAIN, TWO_DEVICES
+        "buffer x size=4MB\nbuffer part size=1MB parent=x\n"
+        "repeat 2\nlaunch p k args=x\nend\nfinish p\n"
+        "write q part pinned blocking\na = launch p k\nb = launch p k\n");
+
+    assert_int_equal(times_of(run, "a")->wait_ns[TIMELINE_MOVE], 200 * US);
+    assert_int_equal(times_of(run, "b")->wait_ns[TIMELINE_MOVE], 0);
+}
+
 TEST(a_migration_moves_ahead_of_need)
 {
     const char *text =
@@ -136,6 +148,11 @@ TEST(a_migration_moves_ahead_of_need)
     const struct run *run = simulate(PLAIN, format(text, ""));
 
     assert_int_equal(times_of(run, "m")->end_ns, 300 * US);
+    assert_int_equal(times_of(run, "m")->alone_ns, 200 * US);
+    assert_int_equal(
+        times_of(simulate("ideal link.bandwidth=10GB/s", format(text, "")), "m")
+            ->end_ns,
+        300 * US);
     assert_int_equal(times_of(run, "a")->wait_ns[TIMELINE_MOVE], 0);
     assert_int_equal(
         times_of(simulate(PLAIN, format(text, "discard")), "a")->start_ns,
@@ -183,6 +200,7 @@ void test_copies(struct tally *tally)
         cmocka_unit_test(initial_contents_move_at_first_use),
         cmocka_unit_test(buffers_move_between_devices_through_the_host),
         cmocka_unit_test(sub_buffers_move_on_their_own),
+        cmocka_unit_test(a_settled_buffer_moves_again_once_a_part_has_left),
         cmocka_unit_test(a_migration_moves_ahead_of_need),
         cmocka_unit_test(ideal_takes_what_each_would_alone_on_h100),
         cmocka_unit_test(a_buffer_that_cannot_fit_is_refused),

@@ -13,6 +13,9 @@ TEST(a_launch_and_a_finish_add_up)
     assert_int_equal(times_of(run, "a")->start_ns, (10 + 5 + 4 + 2) * US);
     assert_int_equal(times_of(run, "a")->wait_ns[TIMELINE_LATENCY], 2 * US);
     assert_int_equal(run->timeline->makespan_ns, (21 + 100 + 3) * US);
+    assert_near(run->summary->think_ns + run->summary->call_ns +
+                    run->summary->blocked_ns,
+                run->timeline->makespan_ns, 0);
 }
 
 TEST(the_slower_of_host_and_device_sets_the_pace)

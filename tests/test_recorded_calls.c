@@ -81,11 +81,11 @@ TEST(svm_is_found_by_address)
 
 TEST(launches_keep_shapes_arguments_and_local_memory)
 {
-    const struct run *run =
-        check("kernels", "kernel tiled global=32x8 group-size=8x4 local=400B\n",
-              "launch q0 tiled args=b0,local:2KiB,bytes:16,1 timed\n"
-              "launch q0 tiled group-size=auto offset=0x5 args=,,,2 timed\n"
-              "launch q0 tiled global=1 group-size=1 args=,,,1 timed\n");
+    const struct run *run = check(
+        "kernels", "kernel tiled global=32x8 group-size=8x4 local=400B\n",
+        "launch q0 tiled args=b0,local:2KiB,bytes:16,1,b0 timed\n"
+        "launch q0 tiled group-size=auto offset=0x5 args=,,,2 timed\n"
+        "launch q0 tiled global=1 group-size=1 args=,local:8B,,1,0 timed\n");
 
     assert_int_equal(run->summary->launch_counts[LAUNCH_CPU_PLACEHOLDER], 3);
     assert_true(run->summary->build_ns > 0);
@@ -134,7 +134,7 @@ static void check_wait_is_not_think_time(const char *scenario,
     int64_t slow_ns, fast_ns;
 
     assert_contains(record_via("layer", scenario), calls);
-    succeed("sed -E 's/ran=.*/time=0/' calls.trace >fast.trace");
+    succeed("sed -E '/launch/s/ran=.*/time=0/' calls.trace >fast.trace");
     slow_ns = simulate_file("h100", "calls.trace")->timeline->makespan_ns;
     fast_ns = simulate_file("h100", "fast.trace")->timeline->makespan_ns;
     assert_true(fast_ns < slow_ns / 4);
@@ -142,7 +142,8 @@ static void check_wait_is_not_think_time(const char *scenario,
 
 TEST(a_polling_loop_is_one_wait)
 {
-    check_wait_is_not_think_time("poll", "flush q0\npoll e1\nfinish q0\n");
+    check_wait_is_not_think_time(
+        "poll", "flush q0\npoll e1\npoll e2\npoll e3\nfinish q0\n");
 }
 
 TEST(sleeping_until_a_callback_is_a_wait)
@@ -158,10 +159,35 @@ TEST(spinning_until_a_callback_is_a_wait)
             " grep from= spin.trace && exit; done; exit 1");
 }
 
-TEST(joining_a_thread_is_a_wait)
+TEST(joining_threads_waits_for_each)
 {
-    check_wait_is_not_think_time("threads",
-                                 "= wait e2\nthread main\nbarrier q0\n");
+    const struct run *run;
+    int64_t written_ns = 0;
+
+    check_wait_is_not_think_time("threads", "thread main\nbarrier q0\n");
+    /* Now the upload is the last to end, and no longer the kernel. */
+    run = simulate_file("h100 link.bandwidth=1MB/s", "fast.trace");
+    for (guint i = 0; i < run->trace->calls->len; i++) {
+        if (TRACE_AT(run->trace, call, i)->op == TRACE_WRITE)
+            written_ns = run->timeline->calls[i].end_ns;
+        if (TRACE_AT(run->trace, call, i)->op == TRACE_BARRIER)
+            assert_in_range(written_ns, 4000 * MS,
+                            run->timeline->calls[i].called_ns);
+    }
+}
+
+TEST(sleep_and_work_between_queries_stay_think_time)
+{
+    record_via("layer", "peek");
+    assert_true(simulate_file("h100", "calls.trace")->summary->think_ns >
+                78 * MS);
+}
+
+TEST(callbacks_of_different_queues_are_independent)
+{
+    assert_contains(
+        record_via("layer", "two-callbacks"),
+        "thread callback1\ncallback e1\nthread callback2\ncallback e2\n");
 }
 
 TEST(time_without_a_core_is_not_think_time)
@@ -189,7 +215,9 @@ void test_recorded_calls(struct tally *tally)
         cmocka_unit_test(a_polling_loop_is_one_wait),
         cmocka_unit_test(sleeping_until_a_callback_is_a_wait),
         cmocka_unit_test(spinning_until_a_callback_is_a_wait),
-        cmocka_unit_test(joining_a_thread_is_a_wait),
+        cmocka_unit_test(joining_threads_waits_for_each),
+        cmocka_unit_test(sleep_and_work_between_queries_stay_think_time),
+        cmocka_unit_test(callbacks_of_different_queues_are_independent),
         cmocka_unit_test(time_without_a_core_is_not_think_time),
     };
 

@@ -114,7 +114,11 @@ TEST(a_crash_leaves_a_trace)
     shell("ulimit -c 0; cpsim record -o crash.trace sh -c 'scenario crash; "
           "exit $?'");
     check_cut_short("crash.trace");
-    succeed("cpsim record -o t.trace scenario abrupt");
+    assert_contains(
+        succeed("cpsim record -o t.trace sh -c 'scenario crash; true'").err,
+        "may have crashed");
+    succeed(
+        "cpsim record -o t.trace scenario abrupt && ! grep unfinished t.trace");
     assert_false(simulate_file("h100", "t.trace")->trace->is_cut_short);
 }
 

@@ -258,11 +258,23 @@ static void put_transfer(struct writer *writer, const struct trace_call *call)
     put_size(writer, "to-slice-pitch", place->slice_pitch_bytes);
 }
 
-static void free_name(struct writer *writer, uint32_t named, uint32_t user)
+static void put_names(struct writer *writer, struct trace_span calls)
 {
-    if (writer->last_uses[named] == user) {
-        g_array_append_val(writer->free_numbers, writer->numbers[named]);
-        writer->last_uses[named] = 0;
+    for (uint32_t i = 0; i < calls.count; i++)
+        put(writer, "%se%u", i ? "," : "",
+            writer->numbers[trace_listed(writer->trace, calls, i)]);
+}
+
+static void free_names(struct writer *writer, struct trace_span calls,
+                       uint32_t user)
+{
+    for (uint32_t i = 0; i < calls.count; i++) {
+        uint32_t named = trace_listed(writer->trace, calls, i);
+
+        if (writer->last_uses[named] == user) {
+            g_array_append_val(writer->free_numbers, writer->numbers[named]);
+            writer->last_uses[named] = 0;
+        }
     }
 }
 
@@ -285,8 +297,9 @@ static void put_think(struct writer *writer, const struct trace_call *call)
     put(writer, "think %" PRId64 "ns", call->think_ns);
     if (call->other_calls)
         put(writer, " calls=%u", call->other_calls);
-    if (call->think_from != TRACE_NONE)
-        put(writer, " from=e%u", writer->numbers[call->think_from]);
+    if (call->think_from.count)
+        put(writer, " from=");
+    put_names(writer, call->think_from);
     put(writer, "\n");
 }
 
@@ -305,9 +318,7 @@ static void put_operands(struct writer *writer, uint32_t index)
     if (call->flags & TRACE_LISTED)
         put(writer, " %s%s", trace_is_command(call->op) ? "after=" : "",
             call->waits.count ? "" : "none");
-    for (uint32_t i = 0; i < call->waits.count; i++)
-        put(writer, "%se%u", i ? "," : "",
-            writer->numbers[trace_listed(trace, call->waits, i)]);
+    put_names(writer, call->waits);
     put_flags(writer, words_call_flags, flags);
     if (call->op == TRACE_BUILD)
         put(writer, " %" PRId64 "ns", call->ran_ns);
@@ -322,7 +333,7 @@ static void put_call(struct writer *writer, uint32_t index)
     const struct trace *trace = writer->trace;
     const struct trace_call *call = TRACE_AT(trace, call, index);
     bool has_think =
-        call->think_ns || call->other_calls || call->think_from != TRACE_NONE;
+        call->think_ns || call->other_calls || call->think_from.count;
 
     if (call->thread != writer->thread)
         put(writer, "thread %s\n", (char *)trace->threads->pdata[call->thread]);
@@ -337,10 +348,8 @@ static void put_call(struct writer *writer, uint32_t index)
         g_string_append(writer->text, trace_op_word(call->op));
         put_operands(writer, index);
     }
-    if (call->think_from != TRACE_NONE)
-        free_name(writer, call->think_from, index);
-    for (uint32_t i = 0; i < call->waits.count; i++)
-        free_name(writer, trace_listed(trace, call->waits, i), index);
+    free_names(writer, call->think_from, index);
+    free_names(writer, call->waits, index);
 }
 
 static void find_last_uses(const struct trace *trace, uint32_t *last_uses)
@@ -348,8 +357,8 @@ static void find_last_uses(const struct trace *trace, uint32_t *last_uses)
     for (uint32_t index = 0; index < trace->calls->len; index++) {
         const struct trace_call *call = TRACE_AT(trace, call, index);
 
-        if (call->think_from != TRACE_NONE)
-            last_uses[call->think_from] = index;
+        for (uint32_t i = 0; i < call->think_from.count; i++)
+            last_uses[trace_listed(trace, call->think_from, i)] = index;
         for (uint32_t i = 0; i < call->waits.count; i++)
             last_uses[trace_listed(trace, call->waits, i)] = index;
     }

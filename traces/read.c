@@ -35,7 +35,7 @@ static const char *const call_syntax[TRACE_OPS] = {
     [TRACE_USER_EVENT] = "with \"NAME =\" before it",
     [TRACE_SET] = "USER-EVENT [failed]",
     [TRACE_BUILD] = "TIME",
-    [TRACE_THINK] = "TIME [calls=N] [from=NAME]",
+    [TRACE_THINK] = "TIME [calls=N] [from=NAMES]",
 };
 
 static void read_recorded(struct reader *reader)

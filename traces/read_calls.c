@@ -56,6 +56,18 @@ static uint32_t find_call(struct reader *reader, char *reference)
                      : reader_find(reader, READER_EVENTS, name);
 }
 
+static void list_call(struct reader *reader, struct trace_span *list,
+                      uint32_t call)
+{
+    if (call == TRACE_NONE)
+        return;
+    if (reader->trace->lists->len >= MAX_LISTED)
+        reader_fail(reader, "over the limit of %d entries in all lists",
+                    MAX_LISTED);
+    g_array_append_val(reader->trace->lists, call);
+    list->count++;
+}
+
 static void use_event(struct reader *reader, const struct trace_call *user,
                       uint32_t index)
 {
@@ -76,10 +88,6 @@ static void use_event(struct reader *reader, const struct trace_call *user,
                     "event \"%s\" belongs to another context; expected one of "
                     "this queue's context",
                     event->label);
-    if (trace->lists->len >= MAX_LISTED)
-        reader_fail(reader, "over the limit of %d entries in all wait lists",
-                    MAX_LISTED);
-    g_array_append_val(trace->lists, index);
 }
 
 static void read_waits(struct reader *reader, struct trace_call *call,
@@ -96,10 +104,9 @@ static void read_waits(struct reader *reader, struct trace_call *call,
     while (reader_next_item(reader, &list, reference)) {
         uint32_t event = find_call(reader, reference);
 
-        if (event != TRACE_NONE) {
+        if (event != TRACE_NONE)
             use_event(reader, call, event);
-            call->waits.count++;
-        }
+        list_call(reader, &call->waits, event);
     }
 }
 
@@ -196,10 +203,9 @@ static void read_think(struct reader *reader, struct trace_call call)
 
     call.think_ns = read_duration(reader);
     call.other_calls = (uint32_t)MIN(calls, UINT32_MAX);
-    if (reader_next_item(reader, &from, reference))
-        call.think_from = find_call(reader, reference);
-    if (from)
-        reader_fail(reader, "from= has a list; expected one name");
+    call.think_from.first = reader->trace->lists->len;
+    while (reader_next_item(reader, &from, reference))
+        list_call(reader, &call.think_from, find_call(reader, reference));
     if (thread->is_thinking)
         append_call(reader, reader->thread, thread->thinking, NULL);
     thread->thinking = call;

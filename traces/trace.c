@@ -53,7 +53,7 @@ struct trace_call trace_blank_call(enum trace_op op)
 {
     return (struct trace_call){.op = op,
                                .ran_ns = TRACE_NO_TIME,
-                               .think_from = TRACE_NONE,
+
                                .queue = TRACE_NONE,
                                .detail = TRACE_NONE};
 }

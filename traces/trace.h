@@ -62,11 +62,11 @@ struct trace_span {
 };
 
 struct trace_call {
-    int64_t think_ns;     /* the thread's own work before this call */
-    int64_t ran_start_ns; /* on the recording device's clock */
-    int64_t ran_ns;       /* or TRACE_NO_TIME; a build's time too */
-    const char *label;    /* the name of its event, or NULL */
-    uint32_t think_from;  /* think_ns counts from this call's return */
+    int64_t think_ns;             /* the thread's own work before this call */
+    int64_t ran_start_ns;         /* on the recording device's clock */
+    int64_t ran_ns;               /* or TRACE_NO_TIME; a build's time too */
+    const char *label;            /* the name of its event, or NULL */
+    struct trace_span think_from; /* it counts from the last of these returns */
     uint32_t other_calls; /* calls that order nothing, made while thinking */
     uint32_t thread, queue;
     uint32_t detail;         /* in `launches` or `transfers`, by `op` */

@@ -107,16 +107,48 @@ void scenario_spin(const struct scene *scene)
     CHECK(clEnqueueBarrier(scene->queue));
 }
 
+static bool is_complete(cl_event event)
+{
+    cl_int status;
+
+    CHECK(clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS,
+                         sizeof status, &status, NULL));
+    return status == CL_COMPLETE;
+}
+
+/* Each round flushes, and asks about finished events too. */
 void scenario_poll(const struct scene *scene)
 {
-    cl_event event = launch_slowly(scene);
-    cl_int status = CL_QUEUED;
+    cl_event events[3];
 
-    while (status != CL_COMPLETE) {
-        CHECK(clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS,
-                             sizeof status, &status, NULL));
+    example_launch(scene->queue, scene->kernel, NULL, &events[0]);
+    example_launch(scene->queue, scene->kernel, NULL, &events[1]);
+    CHECK(clFinish(scene->queue));
+    events[2] = launch_slowly(scene);
+    while (!(is_complete(events[0]) && is_complete(events[1]) &&
+             is_complete(events[2]))) {
+        CHECK(clFlush(scene->queue));
         usleep(100);
     }
+}
+
+/* 40 ms of sleep that no completion ends, then 40 ms of work that one does. */
+void scenario_peek(const struct scene *scene)
+{
+    cl_event gate = clCreateUserEvent(scene->example.context, NULL), event;
+
+    for (int i = 0; i < 4; i++) {
+        EXPECT(!is_complete(gate));
+        usleep(10000);
+    }
+    CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
+    event = launch_slowly(scene);
+    for (int i = 0; i < 4; i++) {
+        is_complete(event);
+        use_cpu_ms(10);
+    }
+    while (!is_complete(event))
+        usleep(100);
 }
 
 static void *work(void *scene)
@@ -125,13 +157,40 @@ static void *work(void *scene)
     return NULL;
 }
 
+static void *upload(void *data)
+{
+    static char host[1 << 22];
+    const struct example *example = data;
+
+    usleep(20000);
+    CHECK(clEnqueueWriteBuffer(example_queue(example, false),
+                               example_buffer(example, sizeof host), CL_TRUE, 0,
+                               sizeof host, host, NO_EVENTS));
+    return NULL;
+}
+
 void scenario_threads(const struct scene *scene)
 {
-    pthread_t worker;
+    pthread_t workers[2];
 
-    pthread_create(&worker, NULL, work, (void *)scene);
-    pthread_join(worker, NULL);
+    pthread_create(&workers[0], NULL, work, (void *)scene);
+    pthread_create(&workers[1], NULL, upload, (void *)&scene->example);
+    for (int i = 0; i < 2; i++)
+        pthread_join(workers[i], NULL);
     CHECK(clEnqueueBarrier(scene->queue));
+}
+
+/* Both callbacks run on this thread, inside clSetEventCallback. */
+void scenario_two_callbacks(const struct scene *scene)
+{
+    static sem_t done;
+    cl_event slow = launch_slowly(scene), quick;
+
+    CHECK(clEnqueueMarker(example_queue(&scene->example, false), &quick));
+    CHECK(clWaitForEvents(2, (cl_event[]){slow, quick}));
+    sem_init(&done, 0, 0);
+    CHECK(clSetEventCallback(slow, CL_COMPLETE, post, &done));
+    CHECK(clSetEventCallback(quick, CL_COMPLETE, post, &done));
 }
 
 static void *spin(void *is_over)

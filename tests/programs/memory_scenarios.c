@@ -111,7 +111,7 @@ void scenario_kernels(const struct scene *scene)
 {
     const char *source =
         "kernel void tiled(global float *out, local float *tile, float4 wide, "
-        "int n) {\n"
+        "int n, global int *unused) {\n"
         "    local float own[100]; own[get_local_id(0) % 100] = tile[0] = "
         "wide.x;\n"
         "    barrier(CLK_LOCAL_MEM_FENCE); *out = own[n] + tile[0]; }\n";
@@ -126,12 +126,15 @@ void scenario_kernels(const struct scene *scene)
     CHECK(clSetKernelArg(kernel, 1, 2048, NULL));
     CHECK(clSetKernelArg(kernel, 2, sizeof(cl_float4), &(cl_float4){{0}}));
     CHECK(clSetKernelArg(kernel, 3, sizeof(cl_int), &(cl_int){1}));
+    CHECK(clSetKernelArg(kernel, 4, sizeof(cl_mem), &scene->data));
     clone = clCloneKernel(kernel, NULL);
     CHECK(clEnqueueNDRangeKernel(scene->queue, kernel, 2, NULL, global, group,
                                  NO_EVENTS));
     CHECK(clSetKernelArg(kernel, 3, sizeof(cl_int), &(cl_int){2}));
     CHECK(clEnqueueNDRangeKernel(scene->queue, kernel, 2, offset, global, NULL,
                                  NO_EVENTS));
+    CHECK(clSetKernelArg(clone, 1, sizeof(cl_mem), NULL));
+    CHECK(clSetKernelArg(clone, 4, sizeof(cl_mem), NULL));
     CHECK(clEnqueueTask(scene->queue, clone, NO_EVENTS));
 }
 

@@ -25,8 +25,15 @@ static void launch_many(const struct scene *scene)
     }
 }
 
+/* Behind a backlog that never runs. */
 static void crash(const struct scene *scene)
 {
+    cl_command_queue stuck = example_queue(&scene->example, false);
+    cl_event gate = clCreateUserEvent(scene->example.context, NULL);
+    cl_mem other = example_buffer(&scene->example, 1);
+
+    for (int i = 0; i < 40; i++)
+        CHECK(clEnqueueFillBuffer(stuck, other, "x", 1, 0, 1, 1, &gate, NULL));
     launch_once(scene);
     signal(SIGSEGV, SIG_DFL);
     raise(SIGSEGV);
@@ -34,7 +41,7 @@ static void crash(const struct scene *scene)
 
 static void leave_abruptly(const struct scene *scene)
 {
-    launch_once(scene);
+    scenario_callback(scene);
     _exit(0);
 }
 
@@ -77,6 +84,8 @@ static const struct {
     {"failures", scenario_failures},
     {"callback", scenario_callback},
     {"poll", scenario_poll},
+    {"peek", scenario_peek},
+    {"two-callbacks", scenario_two_callbacks},
     {"spin", scenario_spin},
     {"threads", scenario_threads},
     {"crowded", scenario_crowded},

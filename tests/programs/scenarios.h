@@ -27,6 +27,8 @@ void scenario_events(const struct scene *scene);
 void scenario_failures(const struct scene *scene);
 void scenario_callback(const struct scene *scene);
 void scenario_spin(const struct scene *scene);
+void scenario_two_callbacks(const struct scene *scene);
+void scenario_peek(const struct scene *scene);
 void scenario_poll(const struct scene *scene);
 void scenario_threads(const struct scene *scene);
 void scenario_crowded(const struct scene *scene);

@@ -41,9 +41,11 @@ int main(int argc, char **argv)
     struct example example = example_open(source);
     cl_command_queue queue = example_queue(&example, false);
     cl_mem out = example_buffer(&example, sizeof(float));
+    const size_t count = sizeof launches / sizeof *launches;
 
-    for (size_t i = 0; i < sizeof launches / sizeof *launches; i++) {
-        const struct launch *launch = &launches[i];
+    /* Twice, because the first pass finds the device cold. */
+    for (size_t i = 0; i < 2 * count; i++) {
+        const struct launch *launch = &launches[i % count];
         size_t items = launch->groups * launch->group_size;
         cl_int status;
         cl_kernel kernel =

@@ -125,8 +125,30 @@ static void note_arg(cl_int status, cl_kernel kernel, cl_uint index,
     spool_add_fact(SPOOL_ARG, &fact, NULL);
 }
 
-WRAP_AND(note_arg(result, p1, p2, p3, p4, false), cl_int, clSetKernelArg,
-         cl_kernel, cl_uint, size_t, const void *)
+/* No value means local memory, or else a null buffer. Only local memory could
+ * be larger than a handle, and the real call then sets the size right. */
+static bool is_null_buffer(cl_kernel kernel, cl_uint index, size_t bytes,
+                           const void *value)
+{
+    return !value && bytes == sizeof(cl_mem) &&
+           recorder_real.clSetKernelArg(kernel, index, 2 * bytes, NULL) !=
+               CL_SUCCESS;
+}
+
+cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t bytes,
+                      const void *value)
+{
+    cl_mem null = NULL;
+    const void *noted;
+    cl_int status;
+
+    think_enter();
+    noted = is_null_buffer(kernel, index, bytes, value) ? &null : value;
+    status = recorder_real.clSetKernelArg(kernel, index, bytes, value);
+    note_arg(status, kernel, index, bytes, noted, false);
+    think_leave_other();
+    return status;
+}
 
 WRAP_AND(note_arg(result, p1, p2, sizeof p3, &p3, true), cl_int,
          clSetKernelArgSVMPointer, cl_kernel, cl_uint, const void *)

@@ -52,8 +52,9 @@ int64_t think_leave(void);
 void think_leave_other(void);
 /* Moves what the thread has thought since its last record into this one. */
 void think_account(struct spool_call *call);
-/* False if the poll tells nothing new, and needs no record. */
+/* These two are false if the call adds nothing, and needs no record. */
 bool think_note_poll(cl_event event, bool is_complete);
+bool think_note_flush(cl_command_queue queue);
 bool think_is_polling(cl_event event);
 /* A callback's calls belong to a thread of their own. The first returns what
  * the second needs. */
@@ -94,6 +95,8 @@ cl_int call_end(struct call *call, cl_int status);
 /* Takes over a reference to the event, and later fills in its times. */
 void timings_watch(cl_event event, struct spool_call *record);
 void timings_collect(void);
+/* False unless the command is complete and has times. */
+bool timings_read(cl_event event, struct spool_call *record);
 void timings_expect_cpu(void);
 /* Before a build: lets a CPU device finish what it can run. */
 void timings_await_quiet(void);

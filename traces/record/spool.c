@@ -92,6 +92,7 @@ static void grow(size_t record_bytes)
         stop(problem);
     } else if (!spool.process) {
         spool.process = take(sizeof *spool.process);
+        spool.process->parent_pid = getppid();
         spool_commit(&spool.process->header, SPOOL_PROCESS);
     }
     errno = saved_errno;

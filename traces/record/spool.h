@@ -38,6 +38,7 @@ struct spool_header {
 struct spool_process {
     struct spool_header header;
     uint32_t has_exited, has_lost_records;
+    int64_t parent_pid;
 };
 
 /* Something to know about a handle. A text may follow. */

@@ -1,5 +1,6 @@
 /* Measures each thread's think time: the time between its OpenCL calls, less
  * the time for which it was ready to run but had no core. */
+#include "traces/record/polls.h"
 #include "traces/record/recorder.h"
 
 #include <errno.h>
@@ -14,19 +15,15 @@
  * preemption or a sleep are checked. A CPU device preempts all the time. */
 #define LONG_NS 50000
 #define LONG_BESIDE_WORKERS_NS 4000
-#define MAX_POLLED 16
+/* Computing for this long between two polls is work, not a way of waiting. */
+#define WORK_NS 1000000
 
 struct thinker {
     uint32_t id, other_calls;
     unsigned depth; /* of calls within calls, which are not timed */
     int64_t entered_ns, left_ns, think_ns, born_ns;
     bool has_slept;
-    /* Since the last record: the events that polls found incomplete, and the
-     * think time at the latest such poll. */
-    cl_event polled[MAX_POLLED], last_complete;
-    unsigned polled_count;
-    int64_t polled_think_ns;
-    uint32_t polled_other_calls;
+    struct polls polls;
 };
 
 static _Thread_local struct {
@@ -82,8 +79,12 @@ static int64_t read_cpu_ns(void)
     return thread.cpu_ns - before_ns;
 }
 
-/* Returns how much of the interval the thread had a core or wanted none. */
-static int64_t close_interval(int64_t length_ns, bool *has_slept)
+struct interval {
+    int64_t own_ns; /* for which the thread had a core, or wanted none */
+    int64_t cpu_ns;
+};
+
+static struct interval close_interval(int64_t length_ns)
 {
     int64_t own_ns = length_ns;
 
@@ -91,11 +92,18 @@ static int64_t close_interval(int64_t length_ns, bool *has_slept)
         own_ns -= read_delay_ns();
     if (own_ns < 0)
         own_ns = 0;
-    if (length_ns <= LONG_NS)
-        thread.unread_ns += own_ns;
-    else if (own_ns - read_cpu_ns() > LONG_NS / 2)
-        *has_slept = true;
-    return own_ns;
+    if (length_ns > LONG_NS)
+        return (struct interval){own_ns, read_cpu_ns()};
+    thread.unread_ns += own_ns;
+    return (struct interval){own_ns, own_ns};
+}
+
+static void add_gap(struct thinker *thinker, struct interval gap)
+{
+    thinker->think_ns += gap.own_ns;
+    thinker->has_slept |= gap.own_ns - gap.cpu_ns > LONG_NS / 2;
+    if (gap.cpu_ns < WORK_NS)
+        thinker->polls.since_poll.time_ns += gap.own_ns;
 }
 
 static void close_schedstat(void *unused)
@@ -155,8 +163,7 @@ void think_enter(void)
     if (thinker->id == 0)
         start_thinker(thinker, now_ns);
     else if (thinker->left_ns)
-        thinker->think_ns +=
-            close_interval(now_ns - thinker->left_ns, &thinker->has_slept);
+        add_gap(thinker, close_interval(now_ns - thinker->left_ns));
     thinker->entered_ns = now_ns;
 }
 
@@ -165,14 +172,13 @@ int64_t think_leave(void)
     struct thinker *thinker = current();
     int64_t now_ns = read_clock_ns(CLOCK_MONOTONIC);
     int64_t since_ns = thinker->entered_ns;
-    bool has_slept;
 
     if (--thinker->depth > 0)
         return now_ns;
     /* A preemption during a reading must not be put down to the next gap. */
     for (int tries = 0; now_ns - since_ns > process.long_ns && tries < 3;
          tries++) {
-        close_interval(now_ns - since_ns, &has_slept);
+        close_interval(now_ns - since_ns);
         since_ns = now_ns;
         now_ns = read_clock_ns(CLOCK_MONOTONIC);
     }
@@ -182,7 +188,10 @@ int64_t think_leave(void)
 
 void think_leave_other(void)
 {
-    current()->other_calls += current()->depth == 1;
+    struct thinker *thinker = current();
+
+    thinker->other_calls += thinker->depth == 1;
+    thinker->polls.since_poll.calls += thinker->depth == 1;
     think_leave();
 }
 
@@ -197,41 +206,34 @@ void think_account(struct spool_call *call)
     call->other_calls = thinker->other_calls;
     call->has_slept = thinker->has_slept;
     thinker->think_ns = thinker->born_ns = 0;
-    thinker->other_calls = thinker->polled_count = 0;
+    thinker->other_calls = 0;
     thinker->has_slept = false;
-    if (call->op != SPOOL_POLL)
-        thinker->last_complete = NULL;
+    thinker->polls.since_poll = thinker->polls.on_probation =
+        (struct polls_effort){0};
+    if (call->op != SPOOL_POLL && call->op != SPOOL_FLUSH)
+        polls_forget(&thinker->polls);
 }
 
 bool think_is_polling(cl_event event)
 {
-    const struct thinker *thinker = current();
-
-    for (unsigned i = 0; i < thinker->polled_count; i++)
-        if (thinker->polled[i] == event)
-            return true;
-    return thinker->polled_count == MAX_POLLED;
+    return polls_is_awaiting(&current()->polls, event);
 }
 
-/* Asking again about the same event makes a loop, whose length is the recording
- * device's doing and not the program's. */
 bool think_note_poll(cl_event event, bool is_complete)
 {
     struct thinker *thinker = current();
-    bool is_news = is_complete && event != thinker->last_complete;
+    struct polls_effort looped;
+    bool is_news = polls_note(&thinker->polls, event, is_complete, &looped);
 
-    if (think_is_polling(event)) {
-        thinker->think_ns = thinker->polled_think_ns;
-        thinker->other_calls = thinker->polled_other_calls;
-        thinker->has_slept = false;
-    } else if (!is_complete) {
-        thinker->polled[thinker->polled_count++] = event;
-    }
-    thinker->polled_think_ns = thinker->think_ns;
-    thinker->polled_other_calls = thinker->other_calls;
-    if (is_complete)
-        thinker->last_complete = event;
+    thinker->think_ns -= looped.time_ns;
+    thinker->other_calls -= looped.calls;
+    thinker->has_slept &= looped.time_ns == 0;
     return is_news;
+}
+
+bool think_note_flush(cl_command_queue queue)
+{
+    return !polls_note_flush(&current()->polls, queue);
 }
 
 unsigned think_begin_callback(void)

@@ -8,8 +8,9 @@
 #include <unistd.h>
 
 #define ENQUEUES_PER_COLLECTION 64
-/* Giving up after a few keeps a long backlog from costing quadratic time. */
-#define UNFINISHED_PER_COLLECTION 16
+/* Each enqueue and each wait earns a few looks at unfinished commands, which
+ * keeps a long backlog from costing quadratic time. */
+#define LOOKS_EARNED 4
 #define MAX_QUIET_WAIT_MS 5000
 
 struct watched {
@@ -23,6 +24,7 @@ static struct {
     pthread_once_t once;
     struct watched *first, *last;
     size_t count, enqueues;
+    atomic_size_t looks;
     atomic_bool waits_for_quiet;
 } timings = {.lock = PTHREAD_MUTEX_INITIALIZER, .once = PTHREAD_ONCE_INIT};
 
@@ -57,29 +59,38 @@ static bool read_time(cl_event event, cl_profiling_info name, cl_ulong *time_ns)
                                                  time_ns, NULL) == CL_SUCCESS;
 }
 
+bool timings_read(cl_event event, struct spool_call *record)
+{
+    cl_ulong started_ns, ended_ns;
+
+    if (!read_time(event, CL_PROFILING_COMMAND_END, &ended_ns) ||
+        !read_time(event, CL_PROFILING_COMMAND_START, &started_ns))
+        return false;
+    record->started_ns = started_ns;
+    record->ended_ns = ended_ns;
+    return true;
+}
+
 /* Returns the status, and lets go of the event if that is final. */
 static cl_int settle(const struct watched *watched)
 {
     cl_int status = CL_COMPLETE;
-    cl_ulong started_ns, ended_ns;
 
-    recorder_real.clGetEventInfo(watched->event,
-                                 CL_EVENT_COMMAND_EXECUTION_STATUS,
-                                 sizeof status, &status, NULL);
-    if (status > CL_COMPLETE)
-        return status;
-    if (status == CL_COMPLETE &&
-        read_time(watched->event, CL_PROFILING_COMMAND_START, &started_ns) &&
-        read_time(watched->event, CL_PROFILING_COMMAND_END, &ended_ns)) {
-        watched->record->started_ns = started_ns;
-        watched->record->ended_ns = ended_ns;
+    if (!timings_read(watched->event, watched->record)) {
+        recorder_real.clGetEventInfo(watched->event,
+                                     CL_EVENT_COMMAND_EXECUTION_STATUS,
+                                     sizeof status, &status, NULL);
+        /* It may have ended between the two questions. */
+        if (status == CL_COMPLETE)
+            timings_read(watched->event, watched->record);
     }
-    recorder_real.clReleaseEvent(watched->event);
+    if (status <= CL_COMPLETE)
+        recorder_real.clReleaseEvent(watched->event);
     return status;
 }
 
 /* Returns whether it met a command that is running or about to. */
-static bool collect(size_t most_unfinished)
+static bool collect(size_t *looks)
 {
     bool is_busy = false;
     struct watched *unfinished = NULL, *watched;
@@ -91,13 +102,13 @@ static bool collect(size_t most_unfinished)
     pthread_mutex_lock(&timings.lock);
     left = timings.count;
     pthread_mutex_unlock(&timings.lock);
-    while ((watched = rotate(unfinished, left-- > 0 && most_unfinished > 0))) {
+    while ((watched = rotate(unfinished, left-- > 0 && *looks > 0))) {
         cl_int status = settle(watched);
 
         is_busy |= status == CL_SUBMITTED || status == CL_RUNNING;
         unfinished = status > CL_COMPLETE ? watched : NULL;
         if (unfinished)
-            most_unfinished--;
+            --*looks;
         else
             free(watched);
     }
@@ -106,12 +117,15 @@ static bool collect(size_t most_unfinished)
 
 void timings_collect(void)
 {
-    collect(UNFINISHED_PER_COLLECTION);
+    size_t looks = atomic_exchange(&timings.looks, 0) + LOOKS_EARNED;
+
+    collect(&looks);
+    timings.looks += looks;
 }
 
 static void collect_all(void)
 {
-    collect(SIZE_MAX);
+    collect(&(size_t){SIZE_MAX});
 }
 
 void timings_expect_cpu(void)
@@ -129,7 +143,7 @@ void timings_await_quiet(void)
     think_enter();
     /* Twice, because a chain looks idle for an instant between its links. */
     for (int quiet = 0; timings.waits_for_quiet && quiet < 2; waited_ms++) {
-        quiet = collect(SIZE_MAX) ? 0 : quiet + 1;
+        quiet = collect(&(size_t){SIZE_MAX}) ? 0 : quiet + 1;
         if (waited_ms == MAX_QUIET_WAIT_MS)
             timings.waits_for_quiet = false;
         usleep(1000);
@@ -166,6 +180,7 @@ void timings_watch(cl_event event, struct spool_call *record)
     append(watched);
     is_due = ++timings.enqueues % ENQUEUES_PER_COLLECTION == 0;
     pthread_mutex_unlock(&timings.lock);
+    timings.looks += LOOKS_EARNED;
     if (is_due)
-        timings_collect();
+        collect(&(size_t){1});
 }

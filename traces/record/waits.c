@@ -14,9 +14,19 @@
         return call_end(&call, recorder_real.function(queue));                 \
     }
 
-QUEUE_CALL(clFlush, SPOOL_FLUSH)
 QUEUE_CALL(clFinish, SPOOL_FINISH)
 QUEUE_CALL(clReleaseCommandQueue, SPOOL_RELEASE)
+
+cl_int clFlush(cl_command_queue queue)
+{
+    struct call call = {NULL};
+
+    think_enter();
+    if (think_note_flush(queue))
+        call_record(&call,
+                    &(struct call_plan){.op = SPOOL_FLUSH, .queue = queue});
+    return call_end(&call, recorder_real.clFlush(queue));
+}
 
 cl_int clWaitForEvents(cl_uint count, const cl_event *events)
 {
@@ -35,6 +45,9 @@ static void record_after(enum spool_op op, cl_event event)
 
     call_record(
         &call, &(struct call_plan){.op = op, .wait_count = 1, .waits = &event});
+    /* The program may never make another call that collects them. */
+    if (op == SPOOL_CALLBACK && call.record)
+        timings_read(event, call.record);
     call_end(&call, CL_SUCCESS);
 }
 

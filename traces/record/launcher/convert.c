@@ -156,7 +156,8 @@ static void merge(struct converter *converter, const GPtrArray *processes)
         convert_until(converter, processes->pdata[i], INT64_MAX);
 }
 
-static bool open_processes(const char *folder, GPtrArray *processes,
+static bool open_processes(const char *folder, int launcher_pid,
+                           GPtrArray *processes,
                            struct convert_outcome *outcome, GError **error)
 {
     g_autoptr(GDir) listing = g_dir_open(folder, 0, error);
@@ -174,7 +175,10 @@ static bool open_processes(const char *folder, GPtrArray *processes,
         g_ptr_array_add(processes, process);
         start = (const struct spool_process *)peek(process);
         outcome->processes++;
-        outcome->has_unexited |= !start || !start->has_exited;
+        if (start && !start->has_exited)
+            *(start->parent_pid == launcher_pid
+                  ? &outcome->has_program_vanished
+                  : &outcome->has_child_vanished) = true;
         outcome->has_lost_records |= !start || start->has_lost_records;
     }
     return listing != NULL;
@@ -192,7 +196,9 @@ static void convert(struct trace *trace, const GPtrArray *processes,
     g_autoptr(GArray) sources =
         g_array_new(FALSE, FALSE, sizeof(struct source));
     g_autoptr(GArray) in_progress = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    struct converter converter = {.trace = trace,
+    g_autoptr(GHashTable) callbacks = g_hash_table_new(NULL, NULL);
+    struct converter converter = {.callback_threads = callbacks,
+                                  .trace = trace,
                                   .pose_name = pose_name,
                                   .device_indices = devices,
                                   .kernel_indices = kernels,
@@ -207,14 +213,15 @@ static void convert(struct trace *trace, const GPtrArray *processes,
 }
 
 struct trace *convert_spools(const char *folder, const char *pose_name,
-                             struct convert_outcome *outcome, GError **error)
+                             int launcher_pid, struct convert_outcome *outcome,
+                             GError **error)
 {
     g_autoptr(GPtrArray) processes =
         g_ptr_array_new_with_free_func(free_process);
     struct trace *trace;
 
     *outcome = (struct convert_outcome){0};
-    if (!open_processes(folder, processes, outcome, error))
+    if (!open_processes(folder, launcher_pid, processes, outcome, error))
         return NULL;
     trace = trace_new(folder);
     trace->is_recorded = true;

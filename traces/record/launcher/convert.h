@@ -5,13 +5,16 @@
 #include "traces/trace.h"
 
 struct convert_outcome {
-    unsigned processes;    /* that made an OpenCL call */
-    bool has_unexited;     /* one of them skipped its exit handlers */
-    bool has_lost_records; /* one ran out of room, or the trace did */
+    unsigned processes; /* that made an OpenCL call */
+    /* Those that skipped their exit handlers, as a crash, exec and _exit do. */
+    bool has_program_vanished, has_child_vanished;
+    bool has_lost_records; /* a process ran out of room, or the trace did */
 };
 
-/* `pose_name` goes on each device that posed. */
+/* `pose_name` goes on each device that posed. `launcher_pid` started the
+ * program. */
 struct trace *convert_spools(const char *folder, const char *pose_name,
-                             struct convert_outcome *outcome, GError **error);
+                             int launcher_pid, struct convert_outcome *outcome,
+                             GError **error);
 
 #endif

@@ -36,6 +36,8 @@ static void fill_command(struct converter *converter,
 
     call->flags |= (record->event ? TRACE_EVENT : 0) |
                    (record->is_blocking ? TRACE_BLOCKING : 0U);
+    /* Until converter_add_timings finds its times. */
+    call->flags |= call->op == TRACE_LAUNCH ? TRACE_UNFINISHED : 0;
     if (call->op == TRACE_LAUNCH)
         is_known = converter_fill_launch(converter, record, call);
     else if (trace_is_transfer(call->op))
@@ -87,7 +89,7 @@ static void fill_waits(struct converter *converter,
                 trace, "waits for events of extensions or of other contexts",
                 1);
         } else if (record->op == SPOOL_EARLY_CALLBACK) {
-            call->think_from = event;
+            converter_think_from(converter, call, event);
         } else {
             g_array_append_val(trace->lists, event);
             call->waits.count++;
@@ -125,9 +127,20 @@ void converter_add_call(struct converter *converter,
     converter_append_call(converter, record, call);
 }
 
-static bool is_timed(const struct spool_call *record)
+/* The command whose times a record holds: its own, or a callback's event. */
+static struct trace_call *timed_command(const struct converter *converter,
+                                        uint32_t index)
 {
-    return record->started_ns > 0 && record->ended_ns >= record->started_ns;
+    const struct trace *trace = converter->trace;
+    const struct spool_call *record =
+        g_array_index(converter->sources, struct source, index).record;
+    struct trace_call *call = TRACE_AT(trace, call, index);
+
+    if (record->started_ns == 0 || record->ended_ns < record->started_ns)
+        return NULL;
+    if (call->op == TRACE_CALLBACK && call->waits.count)
+        call = TRACE_AT(trace, call, trace_listed(trace, call->waits, 0));
+    return call->op <= TRACE_OTHER ? call : NULL;
 }
 
 /* Each device's dates count from its first command, which keeps them short. */
@@ -138,11 +151,11 @@ void converter_add_timings(struct converter *converter)
     uint64_t origins_ns[TRACE_MAX_DEVICES] = {0};
 
     for (uint32_t i = 0; i < trace->calls->len; i++) {
-        uint32_t queue = TRACE_AT(trace, call, i)->queue;
+        const struct trace_call *call = timed_command(converter, i);
 
-        if (is_timed(sources[i].record)) {
+        if (call) {
             uint64_t *origin_ns =
-                &origins_ns[TRACE_AT(trace, queue, queue)->device];
+                &origins_ns[TRACE_AT(trace, queue, call->queue)->device];
 
             if (*origin_ns == 0 || sources[i].record->started_ns < *origin_ns)
                 *origin_ns = sources[i].record->started_ns;
@@ -150,16 +163,15 @@ void converter_add_timings(struct converter *converter)
     }
     for (uint32_t i = 0; i < trace->calls->len; i++) {
         const struct spool_call *record = sources[i].record;
-        struct trace_call *call = TRACE_AT(trace, call, i);
+        struct trace_call *call = timed_command(converter, i);
 
-        if (is_timed(record)) {
+        if (call) {
             call->ran_start_ns =
                 (int64_t)(record->started_ns -
                           origins_ns[TRACE_AT(trace, queue, call->queue)
                                          ->device]);
             call->ran_ns = (int64_t)(record->ended_ns - record->started_ns);
-        } else if (call->op == TRACE_LAUNCH) {
-            call->flags |= TRACE_UNFINISHED;
+            call->flags &= ~(unsigned)TRACE_UNFINISHED;
         }
     }
 }

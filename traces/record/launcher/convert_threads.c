@@ -6,7 +6,10 @@
  * so that it shrinks on a faster device. */
 #include "traces/record/launcher/converter.h"
 
+#include <string.h>
+
 #define MAX_REACTION_NS 500000
+#define CALLBACK_THREADS_PER_QUEUE 16
 
 static const struct source *source_of(const struct converter *converter,
                                       uint32_t call)
@@ -27,6 +30,27 @@ static int64_t returned_ns(const struct converter *converter, uint32_t call)
     return date_ns ? date_ns : INT64_MAX;
 }
 
+static void note_unblocking(struct converter *converter, uint32_t thread,
+                            int64_t date_ns)
+{
+    uint32_t *threads = converter->unblocked;
+    unsigned place = 0;
+
+    while (place < converter->unblocked_count && threads[place] != thread)
+        place++;
+    if (place == MAX_UNBLOCKED)
+        place--;
+    else if (place == converter->unblocked_count)
+        converter->unblocked_count++;
+    memmove(threads + 1, threads, place * sizeof *threads);
+    threads[0] = thread;
+    thread_at(converter, thread)->unblocked_ns = date_ns;
+    if (date_ns > converter->unblocked_ns) {
+        converter->unblocked_before_ns = converter->unblocked_ns;
+        converter->unblocked_ns = date_ns;
+    }
+}
+
 static void note_return(struct converter *converter, uint32_t index)
 {
     const struct source *source = source_of(converter, index);
@@ -37,12 +61,8 @@ static void note_return(struct converter *converter, uint32_t index)
     thread->returned_ns = source->record->returned_ns;
     if (source->record->event)
         converter_bind(source->process->events, source->record->event, index);
-    if ((trace_blocks_host(call) || call->op == TRACE_BUILD) &&
-        thread->returned_ns > converter->unblocked_ns) {
-        converter->unblocked_thread = source->thread;
-        converter->unblocked_before_ns = converter->unblocked_ns;
-        converter->unblocked_ns = thread->returned_ns;
-    }
+    if (trace_blocks_host(call) || call->op == TRACE_BUILD)
+        note_unblocking(converter, source->thread, thread->returned_ns);
 }
 
 /* An event's handle is bound only here, once its call has returned: until then
@@ -61,20 +81,56 @@ void converter_advance(struct converter *converter, int64_t date_ns)
     g_array_set_size(converter->in_progress, kept);
 }
 
-static uint32_t find_thread(struct converter *converter,
-                            const struct spool_call *record)
+static uint32_t thread_for(struct converter *converter, GHashTable *table,
+                           uint64_t key)
 {
-    uint32_t number =
-        converter_lookup(converter->process->threads, record->thread);
+    uint32_t number = converter_lookup(table, key);
 
     if (number == TRACE_NONE) {
         struct thread thread = {.index = TRACE_NONE, .last_call = TRACE_NONE};
 
         number = converter->threads->len;
         g_array_append_val(converter->threads, thread);
-        converter_bind(converter->process->threads, record->thread, number);
+        converter_bind(table, key, number);
     }
     return number;
+}
+
+static uint32_t find_thread(struct converter *converter,
+                            const struct spool_call *record)
+{
+    return thread_for(converter, converter->process->threads, record->thread);
+}
+
+/* Which of the driver's threads ran a callback is chance, and must not order it
+ * after others. Those of an in-order queue come in order anyway; the rest take
+ * turns among several threads. */
+static void choose_callback_thread(struct converter *converter,
+                                   const struct spool_call *record,
+                                   const struct trace_call *call)
+{
+    const struct trace *trace = converter->trace;
+    struct trace_span events =
+        call->waits.count ? call->waits : call->think_from;
+    uint32_t queue =
+        events.count
+            ? TRACE_AT(trace, call, trace_listed(trace, events, 0))->queue
+            : TRACE_NONE;
+    uint64_t key = (uint64_t)queue * CALLBACK_THREADS_PER_QUEUE;
+
+    if (queue == TRACE_NONE ||
+        (TRACE_AT(trace, queue, queue)->flags & TRACE_OUT_OF_ORDER))
+        key += converter->callback_count++ % CALLBACK_THREADS_PER_QUEUE;
+    converter_bind(converter->process->threads, record->thread,
+                   thread_for(converter, converter->callback_threads, key));
+}
+
+void converter_think_from(struct converter *converter, struct trace_call *call,
+                          uint32_t other)
+{
+    if (call->think_from.count++ == 0)
+        call->think_from.first = converter->trace->lists->len;
+    g_array_append_val(converter->trace->lists, other);
 }
 
 /* Past the limit names are used again; such programs start a thread for each
@@ -105,8 +161,8 @@ void converter_skip_call(struct converter *converter,
 }
 
 /* After the latest call that began before the thread did, and has returned. */
-static void anchor_first_call(const struct converter *converter,
-                              int64_t born_ns, const struct spool_call *record,
+static void anchor_first_call(struct converter *converter, int64_t born_ns,
+                              const struct spool_call *record,
                               struct trace_call *call)
 {
 
@@ -116,7 +172,7 @@ static void anchor_first_call(const struct converter *converter,
         if (source->record->entered_ns > born_ns ||
             returned_ns(converter, i) > record->entered_ns)
             continue;
-        call->think_from = i;
+        converter_think_from(converter, call, i);
         /* Between processes the gap is mostly their drivers' start and end. */
         if (source->process == converter->process)
             call->think_ns += MAX(0, born_ns - returned_ns(converter, i));
@@ -137,20 +193,25 @@ static bool has_spun(const struct converter *converter, int64_t since_ns,
                MIN(wait_ns / 100, MAX_REACTION_NS);
 }
 
-static bool anchor_wait(const struct converter *converter, int64_t since_ns,
+static bool anchor_wait(struct converter *converter, int64_t since_ns,
                         const struct spool_call *record,
                         struct trace_call *call)
 {
-    const struct thread *waker;
 
     if (converter->unblocked_ns <= since_ns ||
         !(record->has_slept ||
           has_spun(converter, since_ns, record->entered_ns)))
         return false;
-    waker = thread_at(converter, converter->unblocked_thread);
-    call->think_from = waker->last_call;
-    call->think_ns =
-        CLAMP(record->entered_ns - waker->returned_ns, 0, call->think_ns);
+    for (unsigned i = 0; i < converter->unblocked_count; i++) {
+        const struct thread *waker =
+            thread_at(converter, converter->unblocked[i]);
+
+        if (waker->unblocked_ns <= since_ns)
+            continue;
+        converter_think_from(converter, call, waker->last_call);
+        call->think_ns =
+            CLAMP(record->entered_ns - waker->returned_ns, 0, call->think_ns);
+    }
     return true;
 }
 
@@ -158,11 +219,15 @@ void converter_append_call(struct converter *converter,
                            const struct spool_call *record,
                            struct trace_call call)
 {
-    struct source source = {record, converter->process,
-                            find_thread(converter, record)};
-    struct thread *thread = thread_at(converter, source.thread);
-    bool is_callback = call.op == TRACE_CALLBACK;
-    bool is_first = thread->index == TRACE_NONE;
+    struct source source = {.record = record, .process = converter->process};
+    bool is_callback = call.op == TRACE_CALLBACK, is_first;
+    struct thread *thread;
+
+    if (is_callback)
+        choose_callback_thread(converter, record, &call);
+    source.thread = find_thread(converter, record);
+    thread = thread_at(converter, source.thread);
+    is_first = thread->index == TRACE_NONE;
 
     if (is_first)
         thread->index = name_thread(converter, source.thread, is_callback);

@@ -5,6 +5,8 @@
 #include "traces/record/spool.h"
 #include "traces/trace.h"
 
+#define MAX_UNBLOCKED 64
+
 #define KEY(handle) GSIZE_TO_POINTER(handle)
 
 struct memory {
@@ -42,7 +44,7 @@ struct process {
 struct thread {
     uint32_t index;     /* in the trace */
     uint32_t last_call; /* that has returned */
-    int64_t returned_ns;
+    int64_t returned_ns, unblocked_ns;
     int64_t carried_think_ns; /* from calls that the trace leaves out */
     uint32_t carried_calls;
 };
@@ -56,9 +58,12 @@ struct converter {
     GArray *threads;
     GArray *sources;     /* by call of the trace: a struct source */
     GArray *in_progress; /* calls that had not returned at the latest date */
-    /* When the last two blocking calls returned, and the thread of the last. */
-    int64_t unblocked_ns, unblocked_before_ns;
-    uint32_t unblocked_thread;
+    /* The threads that last came out of a blocking call, the latest first. */
+    uint32_t unblocked[MAX_UNBLOCKED];
+    unsigned unblocked_count;
+    int64_t unblocked_ns, unblocked_before_ns; /* the last two such returns */
+    GHashTable *callback_threads;
+    unsigned callback_count;
     unsigned context_count;
 };
 
@@ -124,6 +129,9 @@ bool converter_fill_transfer(struct converter *converter,
 /* convert_threads.c */
 /* Takes note of the calls that had returned by a date. */
 void converter_advance(struct converter *converter, int64_t date_ns);
+/* The call's think time is to count from `other`, among others. */
+void converter_think_from(struct converter *converter, struct trace_call *call,
+                          uint32_t other);
 /* Leaves a call out, but not the think time before it. */
 void converter_skip_call(struct converter *converter,
                          const struct spool_call *record);

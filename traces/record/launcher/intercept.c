@@ -53,16 +53,28 @@ static bool has_layers(const char *loader)
            memmem(bytes, length, "OPENCL_LAYERS", strlen("OPENCL_LAYERS"));
 }
 
+/* In the build tree, in an installation that may have been moved, or else where
+ * it was installed. */
+static char *find_library(const char *name)
+{
+    static const char *const folders[] = {"recorder/.libs", "../lib/cpsim"};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
+        g_autofree char *folder = options_beside_program(folders[i]);
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+
+        if (g_file_test(path, G_FILE_TEST_EXISTS))
+            return g_steal_pointer(&path);
+    }
+    return g_build_filename(PKGLIBDIR, name, NULL);
+}
+
 /* Programs find libraries through lists that a colon or a space would split, so
  * they get a link and not the path of the installation. */
 static char *link_library(const char *name, const char *folder,
                           const char *link_name, GError **error)
 {
-    g_autofree char *build_folder = options_beside_program("recorder/.libs");
-    g_autofree char *built = g_build_filename(build_folder, name, NULL);
-    g_autofree char *installed = g_build_filename(PKGLIBDIR, name, NULL);
-    const char *library =
-        g_file_test(built, G_FILE_TEST_EXISTS) ? built : installed;
+    g_autofree char *library = find_library(name);
     g_autofree char *link = g_build_filename(folder, link_name, NULL);
 
     if (access(library, R_OK) == 0 && symlink(library, link) == 0)

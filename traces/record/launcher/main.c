@@ -10,12 +10,14 @@
 #include <glib/gstdio.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 struct recording {
     char *output, *route, *pose_figures, *pose_name;
     gboolean poses_only_on_cpu;
     GStrv program, environment;
     char *folder;
+    int pid;
 };
 
 static void remove_folder(const char *folder)
@@ -42,6 +44,8 @@ static unsigned count_commands(const struct trace *trace)
 
 static void report(const struct recording *recording, const struct trace *trace)
 {
+    unsigned commands = count_commands(trace);
+
     for (guint i = 0; i < trace->devices->len; i++) {
         const struct trace_device *device = TRACE_AT(trace, device, i);
 
@@ -54,8 +58,8 @@ static void report(const struct recording *recording, const struct trace *trace)
     for (guint i = 0; i < trace->notes->len; i++)
         fprintf(stderr, "cpsim: warning: not modelled: %s\n",
                 TRACE_AT(trace, note, i)->text);
-    fprintf(stderr, "cpsim: recorded %u commands in %s%s\n",
-            count_commands(trace), recording->output,
+    fprintf(stderr, "cpsim: recorded %u command%s in %s%s\n", commands,
+            commands == 1 ? "" : "s", recording->output,
             trace->is_cut_short ? ", which is cut short" : "");
 }
 
@@ -63,8 +67,9 @@ static bool save(const struct recording *recording,
                  enum supervise_ending ending, GError **error)
 {
     struct convert_outcome outcome;
-    g_autoptr(Trace) trace = convert_spools(
-        recording->folder, recording->pose_name, &outcome, error);
+    g_autoptr(Trace) trace =
+        convert_spools(recording->folder, recording->pose_name, recording->pid,
+                       &outcome, error);
 
     if (!trace)
         return false;
@@ -75,9 +80,15 @@ static bool save(const struct recording *recording,
                     "that a platform is installed, and try \"--via shim\" or "
                     "\"--via layer\"",
                     *recording->program);
-    trace->is_cut_short = ending == SUPERVISE_KILLED ||
-                          outcome.has_lost_records ||
-                          (ending == SUPERVISE_FAILED && outcome.has_unexited);
+    trace->is_cut_short =
+        ending == SUPERVISE_KILLED || outcome.has_lost_records ||
+        (ending == SUPERVISE_FAILED &&
+         (outcome.has_program_vanished || outcome.has_child_vanished));
+    if (outcome.has_child_vanished && !trace->is_cut_short)
+        trace_add_note(trace,
+                       "the rest of a child process that ended without exit(), "
+                       "and may have crashed",
+                       1);
     if (count_commands(trace) == 0 &&
         (ending == SUPERVISE_FAILED || trace->is_cut_short))
         return FAIL(error,
@@ -130,6 +141,7 @@ static bool prepare(struct recording *recording, GError **error)
     if (!folder)
         return false;
     recording->folder = g_canonicalize_filename(folder, NULL);
+    recording->pid = getpid();
     recording->environment = g_get_environ();
     set_variable(recording, SPOOL_FOLDER_VARIABLE, recording->folder);
     set_variable(recording, SPOOL_POSE_VARIABLE, recording->pose_figures);
