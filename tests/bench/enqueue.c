@@ -52,13 +52,15 @@ static double time_round(const struct example *example, cl_command_queue queue,
                        is_profiled ? &events[i] : NULL);
         if (pace == FINISHING)
             CHECK(clFinish(queue));
+        if (pace == FINISHING && is_profiled)
+            read_times(events[i]);
     }
     if (gate) {
         CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
         CHECK(clReleaseEvent(gate));
     }
     CHECK(clFinish(queue));
-    for (int i = 0; is_profiled && i < LAUNCHES; i++)
+    for (int i = 0; is_profiled && pace != FINISHING && i < LAUNCHES; i++)
         read_times(events[i]);
     return (now_us() - start_us) / LAUNCHES;
 }

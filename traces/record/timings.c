@@ -7,7 +7,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+/* NVIDIA's driver answers three times more slowly while work is under way. So
+ * between waits only a few times are collected, in case of a crash, until the
+ * events held would take real memory. */
 #define ENQUEUES_PER_COLLECTION 64
+#define COLLECTED_BETWEEN_WAITS 4
+#define MANY_EVENTS 16384
 /* Each enqueue and each wait earns a few looks at unfinished commands, which
  * keeps a long backlog from costing quadratic time. */
 #define LOOKS_EARNED 4
@@ -90,7 +95,7 @@ static cl_int settle(const struct watched *watched)
 }
 
 /* Returns whether it met a command that is running or about to. */
-static bool collect(size_t *looks)
+static bool collect(size_t most_events, size_t *looks)
 {
     bool is_busy = false;
     struct watched *unfinished = NULL, *watched;
@@ -100,7 +105,9 @@ static bool collect(size_t *looks)
     if (think_is_in_callback())
         return false;
     pthread_mutex_lock(&timings.lock);
-    left = timings.count;
+    left = timings.count < MANY_EVENTS && most_events < timings.count
+               ? most_events
+               : timings.count;
     pthread_mutex_unlock(&timings.lock);
     while ((watched = rotate(unfinished, left-- > 0 && *looks > 0))) {
         cl_int status = settle(watched);
@@ -119,13 +126,13 @@ void timings_collect(void)
 {
     size_t looks = atomic_exchange(&timings.looks, 0) + LOOKS_EARNED;
 
-    collect(&looks);
+    collect(SIZE_MAX, &looks);
     timings.looks += looks;
 }
 
 static void collect_all(void)
 {
-    collect(&(size_t){SIZE_MAX});
+    collect(SIZE_MAX, &(size_t){SIZE_MAX});
 }
 
 void timings_expect_cpu(void)
@@ -143,7 +150,7 @@ void timings_await_quiet(void)
     think_enter();
     /* Twice, because a chain looks idle for an instant between its links. */
     for (int quiet = 0; timings.waits_for_quiet && quiet < 2; waited_ms++) {
-        quiet = collect(&(size_t){SIZE_MAX}) ? 0 : quiet + 1;
+        quiet = collect(SIZE_MAX, &(size_t){SIZE_MAX}) ? 0 : quiet + 1;
         if (waited_ms == MAX_QUIET_WAIT_MS)
             timings.waits_for_quiet = false;
         usleep(1000);
@@ -182,5 +189,5 @@ void timings_watch(cl_event event, struct spool_call *record)
     pthread_mutex_unlock(&timings.lock);
     timings.looks += LOOKS_EARNED;
     if (is_due)
-        collect(&(size_t){1});
+        collect(COLLECTED_BETWEEN_WAITS, &(size_t){1});
 }
