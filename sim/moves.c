@@ -171,11 +171,13 @@ static void use_piece(struct sim *sim, const struct use *use, uint32_t piece,
                       bool needs_contents)
 {
     struct whereabouts where = sim->moves->whereabouts[piece];
-    uint64_t here = UINT64_C(1) << use->device;
+    uint64_t here;
     uint32_t *arrival =
         &sim->moves
              ->arrivals[(size_t)piece * sim->trace->devices->len + use->device];
 
+    g_assert(use->device < TRACE_MAX_DEVICES);
+    here = UINT64_C(1) << use->device;
     if (needs_contents) {
         if (where.source != NOWHERE && !(where.copies & here))
             *arrival = fetch(sim, use, piece) + 1;
