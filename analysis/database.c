@@ -2,6 +2,10 @@
 
 #define APPLICATION_ID 0x43505349 /* "CPSI" */
 #define BUSY_TIMEOUT_MS 120000
+#define PRAGMA(name, value) "PRAGMA " name " = " G_STRINGIFY(value) ";"
+#define SIGNATURE                                                              \
+    PRAGMA("application_id", APPLICATION_ID)                                   \
+    PRAGMA("user_version", DATABASE_FORMAT)
 
 static const char schema[] =
     "CREATE TABLE runs ("
@@ -38,10 +42,7 @@ static const char schema[] =
     " direction TEXT NOT NULL, engine TEXT NOT NULL, start_ns INTEGER,"
     " end_ns INTEGER, PRIMARY KEY (run, id)) WITHOUT ROWID;"
     "CREATE TABLE warnings ("
-    " run INTEGER NOT NULL REFERENCES runs, text TEXT NOT NULL);"
-    "PRAGMA application_id = " G_STRINGIFY(
-        APPLICATION_ID) ";"
-                        "PRAGMA user_version = " G_STRINGIFY(DATABASE_FORMAT);
+    " run INTEGER NOT NULL REFERENCES runs, text TEXT NOT NULL);" SIGNATURE;
 
 bool database_fail(sqlite3 *database, GError **error)
 {

@@ -4,8 +4,8 @@
 
 #include "devices/device.h"
 
-/* `name` is in the catalogue, or else a path. Every key of the result is set.
- */
+/* `name` is in the catalogue, or else a path. Every key of the result is
+ * set. */
 struct device *device_load(const char *name, GError **error);
 
 /* Applies "KEY=VALUE" from the command line. */

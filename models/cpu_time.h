@@ -1,6 +1,6 @@
 /* A placeholder for kernels recorded on a CPU: the time that each would have
- * taken there alone. Commands that overlap share the cores and report longer.
- */
+ * taken there alone. Commands that overlap share the cores and report
+ * longer. */
 #ifndef MODELS_CPU_TIME_H
 #define MODELS_CPU_TIME_H
 

@@ -21,8 +21,8 @@ struct pending_move {
 };
 
 /* A use of a whole buffer that left nothing to do. Another like it can be
- * skipped until something changes, which keeps a buffer of many pieces cheap.
- */
+ * skipped until something changes, which keeps a buffer of many pieces
+ * cheap. */
 struct settled {
     uint64_t changes, at_change; /* the first is kept for whole buffers only */
     uint32_t device;
@@ -118,8 +118,8 @@ static uint32_t add_move(struct sim *sim, uint32_t call, uint32_t index,
 
     if (sim->device->link.is_shared_memory)
         return TRACE_NONE;
-    /* Other commands wait for their moves; for a migration they are its work.
-     */
+    /* Other commands wait for their moves; for a migration they are its
+     * work. */
     if (TRACE_AT(sim->trace, call, call)->op == TRACE_MIGRATE)
         *alone_ns = sim_date((double)*alone_ns +
                              pending.copy.bytes / pending.copy.bytes_per_ns);

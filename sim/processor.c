@@ -49,8 +49,8 @@ static void route(struct sim *sim, struct job plan)
         copy_engines_submit(device->copy_engines, job);
         return;
     }
-    /* The compute units do the other copies, as one group that holds no slot.
-     */
+    /* The compute units do the other copies, as one group that holds no
+     * slot. */
     if (plan.copy.bytes > 0) {
         job->launch.work = (struct kernel_work){
             .groups = 1,

@@ -2,8 +2,8 @@
  *
  * A call that cannot go on waits for one other call at a time, and resumes its
  * list of prerequisites where it stopped, so the work is linear in the edges.
- * Dates follow from earlier dates, so none of this needs a turn on the agenda.
- */
+ * Dates follow from earlier dates, so none of this needs a turn on the
+ * agenda. */
 #include "sim/state.h"
 
 void progress_charge(struct sim *sim, uint32_t call,

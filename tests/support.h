@@ -1,5 +1,5 @@
-/* What the tests share. They run in a scratch folder, which is the current one.
- */
+/* What the tests share. They run in a scratch folder, which is the current
+ * one. */
 #ifndef TESTS_SUPPORT_H
 #define TESTS_SUPPORT_H
 
@@ -73,8 +73,8 @@ struct run {
 };
 
 /* A device with no overheads and round figures, for working times out by hand:
- * 4 units at 1 GHz, 10 GB/s each way, 100 GB/s of memory, overlapping queues.
- */
+ * 4 units at 1 GHz, 10 GB/s each way, 100 GB/s of memory, overlapping
+ * queues. */
 #define PLAIN "plain.ini"
 
 /* `device` is a name and then settings, parted by spaces. `text` lacks the

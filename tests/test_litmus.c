@@ -1,8 +1,8 @@
 /* The ordering and progress rules of OpenCL 3.0, one small program each.
  *
  * I and J are in-order queues, O and P out-of-order. A pair is ordered if the
- * second starts after the first has ended, even when the first alone is slow.
- */
+ * second starts after the first has ended, even when the first alone is
+ * slow. */
 #include "tests/support.h"
 
 #define LAZY "h100 driver.submit=flush"

@@ -158,8 +158,8 @@ static int64_t call_date(const struct program *program, int index)
     return date;
 }
 
-/* Every date begins at NEVER and falls, so whatever is in a cycle stays there.
- */
+/* Every date begins at NEVER and falls, so whatever is in a cycle stays
+ * there. */
 static void run_oracle(struct program *program)
 {
     for (int i = 0; i < STEPS; i++)

@@ -3,8 +3,8 @@
  * Each call gets the list of calls that must be complete before it: a command
  * before it starts, a host wait before it returns, a user event before it is
  * complete. What a thread waited for earlier is not listed; it follows from the
- * order of the thread's calls. The lists are linear in the size of the trace.
- */
+ * order of the thread's calls. The lists are linear in the size of the
+ * trace. */
 #ifndef TRACES_ORDER_H
 #define TRACES_ORDER_H
 

@@ -16,8 +16,8 @@ struct example {
 
 void example_check(cl_int status, const char *what);
 
-/* The index of argument `position` among `choices`, such as "marker|barrier".
- */
+/* The index of argument `position` among `choices`, such as
+ * "marker|barrier". */
 int example_choose(int argc, char **argv, int position, const char *choices);
 
 /* On the first GPU, or else the first device. A NULL `source` gives the kernel

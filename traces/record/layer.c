@@ -35,8 +35,8 @@ cl_int clInitLayer(cl_uint count, const cl_icd_dispatch *below,
     };
     const cl_uint own_count = sizeof wrappers / sizeof(void *);
 
-    /* A second loader in the process would lead the first one's calls astray.
-     */
+    /* A second loader in the process would lead the first one's calls
+     * astray. */
     if (recorder_real.clGetPlatformIDs)
         return CL_INVALID_OPERATION;
     *count_out = count < own_count ? count : own_count;

@@ -141,8 +141,8 @@ void timings_expect_cpu(void)
 }
 
 /* PoCL cannot end a kernel while its compiler is at work, and counts the delay
- * as the kernel's time. A kernel may be waiting for the host, hence the limit.
- */
+ * as the kernel's time. A kernel may be waiting for the host, hence the
+ * limit. */
 void timings_await_quiet(void)
 {
     int waited_ms = 0;

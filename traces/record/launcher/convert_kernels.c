@@ -96,8 +96,8 @@ static const char *name_kernel(struct converter *converter,
     return converter_name(converter, numbered, trace->kernels->len);
 }
 
-/* Some programs make a kernel object for each launch; like ones share a line.
- */
+/* Some programs make a kernel object for each launch; like ones share a
+ * line. */
 static uint32_t declare(struct converter *converter,
                         const struct kernel_object *object,
                         const struct trace_shape *shape)
