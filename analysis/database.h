@@ -1,4 +1,4 @@
-/* Opens the SQLite file of results. docs/database.md describes its tables. */
+/* Opens the SQLite file of results. docs/results.md describes its tables. */
 #ifndef ANALYSIS_DATABASE_H
 #define ANALYSIS_DATABASE_H
 

@@ -3,7 +3,7 @@
 #include "analysis/database.h"
 
 /* Inserts rows, a column at a time. After a failure it does nothing, and
- * close_table reports it. Texts must last until their row ends. */
+ * store_run reports it. Texts must last until their row ends. */
 struct table {
     sqlite3 *database;
     sqlite3_stmt *insert;
@@ -173,7 +173,7 @@ static void store_command(struct table *table, const struct store_run *run,
     const struct trace_call *call = TRACE_AT(trace, call, index);
     const struct timeline_call *times = &run->timeline->calls[index];
     g_autofree char *engine = timeline_engine_name(
-        trace, TRACE_AT(trace, queue, call->queue)->device, times->engine);
+        trace, trace_device_of(trace, call), times->engine);
 
     put_identity(table, trace, index);
     put_text(table, trace_call_subject(trace, call));

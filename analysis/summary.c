@@ -50,9 +50,8 @@ static GArray *list_intervals(const struct trace *trace,
         /* A migration has work, but leaves the engines to its moves. */
         if (times->engine == TIMELINE_NO_ENGINE && times->alone_ns == 0)
             continue;
-        interval.engine +=
-            ENGINES_PER_DEVICE *
-            TRACE_AT(trace, queue, TRACE_AT(trace, call, i)->queue)->device;
+        interval.engine += ENGINES_PER_DEVICE *
+                           trace_device_of(trace, TRACE_AT(trace, call, i));
         g_array_append_val(intervals, interval);
     }
     for (guint i = 0; i < timeline->moves->len; i++) {
@@ -86,10 +85,10 @@ static int64_t sum_engines(struct summary *summary, const struct trace *trace,
             MAX(summary->span_ns, sorted[i].end_ns - sorted[0].start_ns);
     }
     for (uint32_t i = 0; i < count; i++) {
-        struct summary_engine engine = {NULL, covers[i].length_ns,
-                                        covers[i].count};
+        struct summary_engine engine = {NULL, covers[i].length_ns};
 
-        if (engine.jobs == 0 || i % ENGINES_PER_DEVICE == TIMELINE_NO_ENGINE)
+        if (covers[i].count == 0 ||
+            i % ENGINES_PER_DEVICE == TIMELINE_NO_ENGINE)
             continue;
         engine.name = timeline_engine_name(trace, i / ENGINES_PER_DEVICE,
                                            i % ENGINES_PER_DEVICE);

@@ -9,7 +9,6 @@
 struct summary_engine {
     char *name;
     int64_t busy_ns;
-    uint64_t jobs; /* commands and moves */
 };
 
 /* Sums over commands can pass the range of an integer, so they are doubles. */

@@ -53,7 +53,7 @@ static GArray *list_runs(const struct trace *trace, uint32_t device,
                           .call = i};
 
         if (call->op > TRACE_FILL || call->ran_ns <= 0 ||
-            TRACE_AT(trace, queue, call->queue)->device != device)
+            trace_device_of(trace, call) != device)
             continue;
         run.cores = usable_cores(trace, call, cores);
         run.is_wide = run.cores >= cores;

@@ -1,23 +1,17 @@
 #include "models/driver.h"
 
-static bool is_out_of_order(const struct trace *trace, uint32_t queue)
-{
-    return TRACE_AT(trace, queue, queue)->flags & TRACE_OUT_OF_ORDER;
-}
-
 uint32_t *driver_edges(const struct device *device, const struct trace *trace)
 {
     const struct device_driver *driver = &device->driver;
     uint32_t *edges = g_new(uint32_t, trace->calls->len);
-    g_autofree uint32_t *fences = g_new(uint32_t, trace->queues->len);
+    g_autofree uint32_t *fences = trace_new_indices(trace->queues->len);
 
-    for (guint i = 0; i < trace->queues->len; i++)
-        fences[i] = TRACE_NONE;
     for (uint32_t i = 0; i < trace->calls->len; i++) {
         const struct trace_call *call = TRACE_AT(trace, call, i);
 
         edges[i] = TRACE_NONE;
-        if (!trace_is_command(call->op) || !is_out_of_order(trace, call->queue))
+        if (!trace_is_command(call->op) ||
+            !trace_is_out_of_order(trace, call->queue))
             continue;
         edges[i] = fences[call->queue];
         if (!driver->overlaps ||
@@ -32,18 +26,16 @@ uint32_t *driver_edges(const struct device *device, const struct trace *trace)
 uint32_t *driver_shared_channels(const struct device *device,
                                  const struct trace *trace)
 {
-    g_autofree uint32_t *channels = g_new(uint32_t, trace->queues->len);
+    g_autofree uint32_t *channels = trace_new_indices(trace->queues->len);
     g_autofree uint32_t *members = g_new(uint32_t, trace->queues->len);
     bool is_any_shared = false;
 
-    for (guint i = 0; i < trace->queues->len; i++)
-        channels[i] = TRACE_NONE;
     for (uint32_t number = 0; number < trace->devices->len; number++) {
         uint32_t count = 0;
 
         for (uint32_t i = 0; i < trace->queues->len; i++)
             if (TRACE_AT(trace, queue, i)->device == number &&
-                !(device->driver.overlaps && is_out_of_order(trace, i)))
+                !(device->driver.overlaps && trace_is_out_of_order(trace, i)))
                 members[count++] = i;
         for (uint64_t i = device->processor.channels; i < count; i++) {
             uint32_t before = members[i - device->processor.channels];

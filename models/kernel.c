@@ -1,7 +1,5 @@
 #include "models/kernel.h"
 
-#include "traces/quantity.h"
-
 #include <inttypes.h>
 #include <math.h>
 

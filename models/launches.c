@@ -41,7 +41,7 @@ static struct launch_time recorded_time(struct planner *planner, uint32_t index)
     const struct device *target = planner->launches->device;
     const struct trace_call *call = TRACE_AT(trace, call, index);
     const struct trace_device *device =
-        TRACE_AT(trace, device, TRACE_AT(trace, queue, call->queue)->device);
+        TRACE_AT(trace, device, trace_device_of(trace, call));
     bool is_same_gpu = device->model && !target->is_altered &&
                        g_strcmp0(device->model, target->model) == 0;
 
@@ -124,14 +124,12 @@ struct launches *launches_new(const struct device *device,
 {
     struct launches *launches = g_new(struct launches, 1);
     g_autofree double *modelled_ns = g_new0(double, trace->launches->len);
-    g_autofree uint32_t *timed_calls = g_new(uint32_t, trace->kernels->len);
+    g_autofree uint32_t *timed_calls = trace_new_indices(trace->kernels->len);
     struct planner planner = {launches, NULL, modelled_ns, timed_calls, 0};
 
     *launches = (struct launches){
         device, trace, g_new(struct kernel_work, trace->launches->len),
         g_new0(struct launch_time, trace->calls->len)};
-    for (guint i = 0; i < trace->kernels->len; i++)
-        timed_calls[i] = TRACE_NONE;
     for (uint32_t i = trace->calls->len; i-- > 0;) {
         const struct trace_call *call = TRACE_AT(trace, call, i);
 

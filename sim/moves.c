@@ -293,8 +293,7 @@ void moves_request(struct sim *sim, uint32_t index)
 {
     const struct trace *trace = sim->trace;
     const struct trace_call *call = TRACE_AT(trace, call, index);
-    struct use use = {.call = index,
-                      .device = TRACE_AT(trace, queue, call->queue)->device};
+    struct use use = {.call = index, .device = trace_device_of(trace, call)};
     const struct trace_transfer *transfer;
 
     if (call->op == TRACE_LAUNCH) {
@@ -319,8 +318,7 @@ void moves_note_end(struct sim *sim, uint32_t move)
     g_autoptr(GSList) calls = g_slist_reverse(g_steal_pointer(&pending->calls));
 
     pending->has_ended = true;
-    if (pending->next_move != TRACE_NONE)
-        start_move(sim, pending->next_move);
+    start_move(sim, pending->next_move);
     for (const GSList *at = calls; at; at = at->next) {
         uint32_t call = GPOINTER_TO_UINT(at->data);
 

@@ -97,8 +97,7 @@ void processor_issue(struct sim *sim, uint32_t index)
     struct timeline_call *times = &sim->timeline->calls[index];
     struct job job = {.call = index,
                       .move = TRACE_NONE,
-                      .device =
-                          TRACE_AT(sim->trace, queue, call->queue)->device,
+                      .device = trace_device_of(sim->trace, call),
                       .copy.route = COPY_ON_DEVICE};
 
     if (call->op == TRACE_MIGRATE) {

@@ -5,15 +5,6 @@
 #include "sim/platform.h"
 #include "sim/state.h"
 
-static uint32_t *new_indices(guint count)
-{
-    uint32_t *indices = g_new(uint32_t, count);
-
-    for (guint i = 0; i < count; i++)
-        indices[i] = TRACE_NONE;
-    return indices;
-}
-
 /* Going backwards leaves each thread and each queue at its first call. */
 static void link_nodes(struct sim *sim)
 {
@@ -80,8 +71,8 @@ static void set_up(struct sim *sim, const struct sim_input *input)
                      .devices = g_new(struct sim_device, trace->devices->len),
                      .driver_edges = driver_edges(input->device, trace),
                      .channels = driver_shared_channels(input->device, trace),
-                     .last_in_channel = new_indices(trace->queues->len),
-                     .first_unflushed = new_indices(trace->queues->len),
+                     .last_in_channel = trace_new_indices(trace->queues->len),
+                     .first_unflushed = trace_new_indices(trace->queues->len),
                      .first_woken = TRACE_NONE,
                      .moves = moves_new(trace)};
     /* Only in channels and flushes does it matter which thread came first. */

@@ -368,7 +368,7 @@ GString *trace_format(const struct trace *trace)
 {
     g_autofree uint32_t *last_uses = g_new0(uint32_t, trace->calls->len);
     g_autofree uint32_t *numbers = g_new0(uint32_t, trace->calls->len);
-    g_autofree uint32_t *last_launches = g_new(uint32_t, trace->kernels->len);
+    g_autofree uint32_t *last_launches = trace_new_indices(trace->kernels->len);
     g_autoptr(GArray) free_numbers =
         g_array_new(FALSE, FALSE, sizeof(uint32_t));
     struct writer writer = {.trace = trace,
@@ -379,8 +379,6 @@ GString *trace_format(const struct trace *trace)
                             .free_numbers = free_numbers,
                             .thread = TRACE_NONE};
 
-    for (guint i = 0; i < trace->kernels->len; i++)
-        last_launches[i] = TRACE_NONE;
     find_last_uses(trace, last_uses);
     put(&writer, "cpsim-trace %d\n%s", TRACE_FORMAT,
         trace->is_recorded ? "recorded\n" : "");

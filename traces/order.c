@@ -28,8 +28,7 @@ static void order_in_queue(struct builder *builder, uint32_t index)
 {
     const struct trace_call *call = TRACE_AT(builder->trace, call, index);
     struct queue_state *queue = &builder->queues[call->queue];
-    bool is_in_order = !(TRACE_AT(builder->trace, queue, call->queue)->flags &
-                         TRACE_OUT_OF_ORDER);
+    bool is_in_order = !trace_is_out_of_order(builder->trace, call->queue);
     bool is_sync = call->op == TRACE_MARKER || call->op == TRACE_BARRIER;
 
     /* 5.12: a wait list replaces "all earlier commands". 5.16: clFinish. */

@@ -57,20 +57,16 @@ static void place_in_parent(struct reader *reader, struct trace_buffer *buffer,
                             const char *name)
 {
     uint32_t index = reader_find(reader, READER_BUFFERS, name);
-    const struct trace_buffer *parent;
+    uint64_t offset_bytes = reader_size(reader, "offset");
 
-    buffer->offset_bytes = reader_size(reader, "offset");
-    if (index >= reader->trace->buffers->len) {
+    if (index >= reader->trace->buffers->len)
         reader_fail(reader, "a buffer cannot be its own parent");
-        return;
-    }
-    parent = TRACE_AT(reader->trace, buffer, index);
-    if (buffer->offset_bytes + buffer->bytes > parent->bytes)
-        reader_fail(reader, "%s reaches past the end of %s, which holds %s",
-                    buffer->name, name,
-                    quantity_format_size(parent->bytes).text);
-    buffer->offset_bytes += parent->offset_bytes;
-    buffer->parent = parent->parent == TRACE_NONE ? index : parent->parent;
+    else if (!trace_nest_buffer(reader->trace, buffer, index, offset_bytes))
+        reader_fail(
+            reader, "%s reaches past the end of %s, which holds %s",
+            buffer->name, name,
+            quantity_format_size(TRACE_AT(reader->trace, buffer, index)->bytes)
+                .text);
 }
 
 void reader_read_buffer(struct reader *reader)

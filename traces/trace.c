@@ -49,6 +49,27 @@ const char *trace_intern(struct trace *trace, const char *text)
     return text ? g_string_chunk_insert_const(trace->strings, text) : NULL;
 }
 
+uint32_t *trace_new_indices(guint count)
+{
+    uint32_t *indices = g_new(uint32_t, count);
+
+    for (guint i = 0; i < count; i++)
+        indices[i] = TRACE_NONE;
+    return indices;
+}
+
+bool trace_nest_buffer(const struct trace *trace, struct trace_buffer *buffer,
+                       uint32_t parent, uint64_t offset_bytes)
+{
+    const struct trace_buffer *outer = TRACE_AT(trace, buffer, parent);
+
+    if (offset_bytes + buffer->bytes > outer->bytes)
+        return false;
+    buffer->offset_bytes = outer->offset_bytes + offset_bytes;
+    buffer->parent = outer->parent == TRACE_NONE ? parent : outer->parent;
+    return true;
+}
+
 struct trace_call trace_blank_call(enum trace_op op)
 {
     return (struct trace_call){.op = op,

@@ -211,6 +211,19 @@ static inline uint32_t trace_listed(const struct trace *trace,
     return g_array_index(trace->lists, uint32_t, span.first + i);
 }
 
+/* For a call that has a queue. */
+static inline uint32_t trace_device_of(const struct trace *trace,
+                                       const struct trace_call *call)
+{
+    return TRACE_AT(trace, queue, call->queue)->device;
+}
+
+static inline bool trace_is_out_of_order(const struct trace *trace,
+                                         uint32_t queue)
+{
+    return TRACE_AT(trace, queue, queue)->flags & TRACE_OUT_OF_ORDER;
+}
+
 static inline bool trace_is_command(enum trace_op op)
 {
     return op <= TRACE_BARRIER;
@@ -230,6 +243,14 @@ static inline bool trace_blocks_host(const struct trace_call *call)
 
 /* A copy that lives as long as the trace; equal texts give equal pointers. */
 const char *trace_intern(struct trace *trace, const char *text);
+
+/* An array of TRACE_NONE. The caller frees it. */
+uint32_t *trace_new_indices(guint count);
+
+/* Makes `buffer` a part of buffer `parent`, from an offset within that. False,
+ * with nothing changed, if it would reach past the end. */
+bool trace_nest_buffer(const struct trace *trace, struct trace_buffer *buffer,
+                       uint32_t parent, uint64_t offset_bytes);
 
 /* A call that refers to nothing yet. */
 struct trace_call trace_blank_call(enum trace_op op);

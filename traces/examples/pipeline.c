@@ -1,5 +1,6 @@
 /* Uploads, processes and downloads six chunks in one queue. The two forms
- * differ in one call. Usage: pipeline marker|barrier in-order|out-of-order */
+ * differ in one call.
+ * Usage: pipeline marker|barrier in-order|out-of-order */
 #include "example.h"
 
 #include <stdio.h>

@@ -42,7 +42,6 @@ void spool_add_fact(enum spool_type type, const struct spool_fact *fact,
                     const char *text);
 /* Names something that a trace cannot express. */
 void spool_add_note(const char *text);
-void spool_note_exit(void);
 
 /* think.c: every wrapper runs between an enter and a leave. */
 void think_enter(void);

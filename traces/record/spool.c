@@ -136,7 +136,7 @@ void spool_add_note(const char *text)
     spool_add_fact(SPOOL_NOTE, &(struct spool_fact){0}, text);
 }
 
-void spool_note_exit(void)
+static void note_exit(void)
 {
     if (spool.process)
         spool.process->has_exited = true;
@@ -160,5 +160,5 @@ void spool_start(void)
     pthread_atfork(NULL, NULL, forget_parents_file);
     /* The file itself says that a call was seen. */
     spool_reserve(sizeof(struct spool_header));
-    atexit(spool_note_exit);
+    atexit(note_exit);
 }

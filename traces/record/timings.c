@@ -140,6 +140,16 @@ void timings_expect_cpu(void)
     timings.waits_for_quiet = true;
 }
 
+static bool is_watching(void)
+{
+    bool has_any;
+
+    pthread_mutex_lock(&timings.lock);
+    has_any = timings.first != NULL;
+    pthread_mutex_unlock(&timings.lock);
+    return has_any;
+}
+
 /* PoCL cannot end a kernel while its compiler is at work, and counts the delay
  * as the kernel's time. A kernel may be waiting for the host, hence the
  * limit. */
@@ -149,7 +159,8 @@ void timings_await_quiet(void)
 
     think_enter();
     /* Twice, because a chain looks idle for an instant between its links. */
-    for (int quiet = 0; timings.waits_for_quiet && quiet < 2; waited_ms++) {
+    for (int quiet = 0; timings.waits_for_quiet && quiet < 2 && is_watching();
+         waited_ms++) {
         quiet = collect(SIZE_MAX, &(size_t){SIZE_MAX}) ? 0 : quiet + 1;
         if (waited_ms == MAX_QUIET_WAIT_MS)
             timings.waits_for_quiet = false;

@@ -154,8 +154,7 @@ void converter_add_timings(struct converter *converter)
         const struct trace_call *call = timed_command(converter, i);
 
         if (call) {
-            uint64_t *origin_ns =
-                &origins_ns[TRACE_AT(trace, queue, call->queue)->device];
+            uint64_t *origin_ns = &origins_ns[trace_device_of(trace, call)];
 
             if (*origin_ns == 0 || sources[i].record->started_ns < *origin_ns)
                 *origin_ns = sources[i].record->started_ns;
@@ -168,8 +167,7 @@ void converter_add_timings(struct converter *converter)
         if (call) {
             call->ran_start_ns =
                 (int64_t)(record->started_ns -
-                          origins_ns[TRACE_AT(trace, queue, call->queue)
-                                         ->device]);
+                          origins_ns[trace_device_of(trace, call)]);
             call->ran_ns = (int64_t)(record->ended_ns - record->started_ns);
             call->flags &= ~(unsigned)TRACE_UNFINISHED;
         }

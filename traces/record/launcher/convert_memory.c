@@ -86,14 +86,10 @@ void converter_add_memory(struct converter *converter,
                                   MAX(1, fact->memory.bytes), 0, TRACE_NONE,
                                   buffer_flags(fact)};
 
-    if (parent && fact->memory.offset_bytes + buffer.bytes <=
-                      buffer_of(converter, parent)->bytes) {
-        const struct trace_buffer *outer = buffer_of(converter, parent);
-
-        buffer.parent =
-            outer->parent == TRACE_NONE ? parent->buffer : outer->parent;
-        buffer.offset_bytes = outer->offset_bytes + fact->memory.offset_bytes;
-    }
+    /* An image whose pixels overrun its buffer stands alone. */
+    if (parent)
+        trace_nest_buffer(converter->trace, &buffer, parent->buffer,
+                          fact->memory.offset_bytes);
     if (memory)
         forget(converter->process, memory);
     memory = g_new(struct memory, 1);

@@ -118,8 +118,7 @@ static void choose_callback_thread(struct converter *converter,
             : TRACE_NONE;
     uint64_t key = (uint64_t)queue * CALLBACK_THREADS_PER_QUEUE;
 
-    if (queue == TRACE_NONE ||
-        (TRACE_AT(trace, queue, queue)->flags & TRACE_OUT_OF_ORDER))
+    if (queue == TRACE_NONE || trace_is_out_of_order(trace, queue))
         key += converter->callback_count++ % CALLBACK_THREADS_PER_QUEUE;
     converter_bind(converter->process->threads, record->thread,
                    thread_for(converter, converter->callback_threads, key));

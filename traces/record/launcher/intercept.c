@@ -119,7 +119,8 @@ static bool prepare_shim(const char *loader, const char *folder,
 bool intercept_prepare(const char *program, const char *route,
                        const char *folder, GStrv *environment, GError **error)
 {
-    g_autofree char *loader = find_loader(program);
+    g_autofree char *loader =
+        g_strcmp0(route, "layer") == 0 ? NULL : find_loader(program);
     g_autofree char *layer = NULL;
 
     if (route ? strcmp(route, "shim") == 0 : loader && !has_layers(loader))
