@@ -39,12 +39,13 @@ struct inputs_arg {
     uint64_t bytes;    /* of the value, local memory, buffer or image */
     const void *value; /* a sampler's is a uint32_t of OpenCL C's CLK_ bits */
     /* Arguments that alias each other have the same storage: a buffer of the
-     * trace that has no parent. */
+     * trace that has no parent. TRACE_NONE for other kinds. */
     uint32_t storage;
     uint64_t offset_bytes;
     uint64_t svm_address; /* of the storage in the program, or 0 */
     /* A file of the whole storage as it was before this launch or, failing
-     * that, before the nearest launch of this kernel that has one. Or NULL. */
+     * that, before the nearest launch of this kernel that has one. Failing that
+     * too, of another storage of its size in this argument. Or NULL. */
     const char *contents;
     struct inputs_image image;
 };

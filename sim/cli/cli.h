@@ -8,6 +8,7 @@
 #define CLI_DEFAULT_DATABASE "cpsim.db"
 
 bool cli_record(GStrv *arguments, GError **error);
+bool cli_profile(GStrv *arguments, GError **error);
 bool cli_run(GStrv *arguments, GError **error);
 bool cli_plot(GStrv *arguments, GError **error);
 bool cli_devices(GStrv *arguments, GError **error);

@@ -9,6 +9,8 @@ static const struct subcommand {
     bool (*run)(GStrv *arguments, GError **error);
 } subcommands[] = {
     {"record", "run an OpenCL program and write its trace", cli_record},
+    {"profile", "add kernel profiles to a trace, from kept inputs",
+     cli_profile},
     {"run", "simulate a trace on a device, and store the run", cli_run},
     {"plot", "draw stored runs", cli_plot},
     {"devices", "list the devices, or show the figures of one", cli_devices},

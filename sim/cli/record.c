@@ -2,6 +2,7 @@
 #include "devices/load.h"
 #include "sim/cli/cli.h"
 #include "traces/record/pose_keys.h"
+#include "traces/record/request.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -10,10 +11,6 @@
 #include <unistd.h>
 
 #define DEFAULT_POSE "h100"
-
-struct request {
-    char *trace, *pose, *route;
-};
 
 static void add_option(GPtrArray *words, const char *option, const char *value)
 {
@@ -51,18 +48,22 @@ static bool add_pose(GPtrArray *words, const char *name, GError **error)
     return true;
 }
 
-static bool become_recorder(const struct request *request, GStrv program,
-                            GError **error)
+static bool become_recorder(const struct request *request, const char *pose,
+                            GStrv program, GError **error)
 {
     g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
 
     g_ptr_array_add(words, options_beside_program("cpsim-record"));
-    add_option(words, "--output=", request->trace);
+    add_option(words, "--output=", request->output);
     add_option(words, "--via=", request->route);
-    if (g_strcmp0(request->pose, "native") != 0 &&
-        !add_pose(words, request->pose ? request->pose : DEFAULT_POSE, error))
+    add_option(words, "--keep-inputs=", request->kept_folder);
+    add_option(words, "--snapshot-limit=", request->snapshot_limit);
+    if (request->skips_profile)
+        add_option(words, "--no-profile", "");
+    if (g_strcmp0(pose, "native") != 0 &&
+        !add_pose(words, pose ? pose : DEFAULT_POSE, error))
         return false;
-    if (!request->pose)
+    if (!pose)
         add_option(words, "--pose-only-cpu", "");
     add_option(words, "--", "");
     for (; *program; program++)
@@ -76,23 +77,22 @@ static bool become_recorder(const struct request *request, GStrv program,
 bool cli_record(GStrv *arguments, GError **error)
 {
     struct request request = {0};
+    g_autofree char *pose = NULL;
     const GOptionEntry entries[] = {
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &request.trace,
-         "The trace to write; gzipped if it ends in .gz", "TRACE"},
-        {"as", 0, 0, G_OPTION_ARG_FILENAME, &request.pose,
+        REQUEST_ENTRIES(request),
+        {"as", 0, 0, G_OPTION_ARG_FILENAME, &pose,
          "Answer device queries as this device; \"native\" for the real one. A "
          "CPU poses as " DEFAULT_POSE " by default",
          "DEVICE"},
-        {"via", 0, 0, G_OPTION_ARG_FILENAME, &request.route,
-         "Intercept calls this way, instead of choosing", "layer|shim"},
         G_OPTION_ENTRY_NULL};
 
     if (options_parse("-o TRACE -- PROGRAM [ARGUMENT...]",
                       "Runs an OpenCL program once and writes its trace.",
                       entries, true, arguments, error))
-        become_recorder(&request, *arguments, error);
-    g_free(request.trace);
-    g_free(request.pose);
+        become_recorder(&request, pose, *arguments, error);
+    g_free(request.output);
+    g_free(request.kept_folder);
+    g_free(request.snapshot_limit);
     g_free(request.route);
     return false;
 }

@@ -1,7 +1,22 @@
 /* Wraps launches, markers, barriers, and commands that are only ordered. */
+#include "traces/record/capture.h"
 #include "traces/record/enqueue.h"
 
 #define DETAIL(value) .detail = &(value), .detail_bytes = sizeof(value)
+
+/* Like ENQUEUE, with a snapshot in front of the launch if one is due. */
+#define LAUNCH(launch, function, ...)                                          \
+    struct call call;                                                          \
+    cl_event snapshot;                                                         \
+    cl_int status;                                                             \
+    call_begin(&call, PLAN(SPOOL_LAUNCH, DETAIL(launch)));                     \
+    snapshot = snapshots_begin(call.record, queue, wait_count, waits);         \
+    status =                                                                   \
+        recorder_real.function(queue, __VA_ARGS__, snapshot ? 1 : wait_count,  \
+                               snapshot ? &snapshot : waits, call.event);      \
+    if (snapshot)                                                              \
+        snapshots_end(snapshot, queue, status);                                \
+    return call_end(&call, status)
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel,
                               cl_uint dimensions, const size_t *offset,
@@ -17,15 +32,15 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel,
         launch.group[i] = !group ? 0 : i < given ? group[i] : 1;
         launch.offset[i] = offset && i < given ? offset[i] : 0;
     }
-    ENQUEUE(PLAN(SPOOL_LAUNCH, DETAIL(launch)), clEnqueueNDRangeKernel, kernel,
-            dimensions, offset, global, group);
+    LAUNCH(launch, clEnqueueNDRangeKernel, kernel, dimensions, offset, global,
+           group);
 }
 
 cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, WAITS_AND_EVENT)
 {
     struct spool_launch launch = {HANDLE(kernel), {1, 1, 1}, {1, 1, 1}, {0}};
 
-    ENQUEUE(PLAN(SPOOL_LAUNCH, DETAIL(launch)), clEnqueueTask, kernel);
+    LAUNCH(launch, clEnqueueTask, kernel);
 }
 
 cl_int clEnqueueMarkerWithWaitList(cl_command_queue queue, WAITS_AND_EVENT)

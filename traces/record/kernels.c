@@ -1,37 +1,11 @@
-/* Wraps builds, kernels and their arguments. */
+/* Wraps kernels and their arguments. */
+#include "traces/record/capture.h"
 #include "traces/record/wrap.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #define MAX_DEVICES 64
-
-typedef void (*build_callback)(cl_program, void *);
-
-/* A build took its time even if it failed. */
-#define BUILD(type, function, ...)                                             \
-    type function(WRAP_EACH(WRAP_PARAMETER, __VA_ARGS__))                      \
-    {                                                                          \
-        struct call call;                                                      \
-        type result;                                                           \
-                                                                               \
-        timings_await_quiet();                                                 \
-        call_begin(&call, &(struct call_plan){.op = SPOOL_BUILD});             \
-        result = WRAP_CALL(function, __VA_ARGS__);                             \
-        call_end(&call, CL_SUCCESS);                                           \
-        return result;                                                         \
-    }
-
-/* clang-format off */
-BUILD(cl_int, clBuildProgram, cl_program, cl_uint, const cl_device_id *,
-      const char *, build_callback, void *)
-BUILD(cl_int, clCompileProgram, cl_program, cl_uint, const cl_device_id *,
-      const char *, cl_uint, const cl_program *, const char **, build_callback,
-      void *)
-BUILD(cl_program, clLinkProgram, cl_context, cl_uint, const cl_device_id *,
-      const char *, cl_uint, const cl_program *, build_callback, void *,
-      cl_int *)
-/* clang-format on */
 
 /* No argument is set yet, so the local memory is the kernel's own. */
 static void describe_groups(cl_kernel kernel, struct spool_fact *fact)
@@ -55,6 +29,7 @@ static void describe_groups(cl_kernel kernel, struct spool_fact *fact)
             break;
         }
     }
+    fact->kernel.program = programs_key_of(program);
     fact->kernel.local_bytes = local_bytes;
     for (int i = 0; i < 3; i++)
         fact->kernel.required_group[i] = (uint32_t)required[i];
@@ -78,6 +53,9 @@ static void note_kernel(cl_kernel kernel)
                                   &fact.kernel.arg_count, NULL);
     describe_groups(kernel, &fact);
     spool_add_fact(SPOOL_KERNEL, &fact, name ? name : "");
+    arguments_add_kernel(
+        kernel, inputs_hash(fact.kernel.program, name, name ? bytes : 0),
+        fact.kernel.arg_count);
     free(name);
 }
 
@@ -103,11 +81,13 @@ cl_int clCreateKernelsInProgram(cl_program program, cl_uint room,
 
 static void note_clone(cl_kernel clone, cl_kernel original)
 {
-    if (clone)
-        spool_add_fact(SPOOL_CLONE,
-                       &(struct spool_fact){.handle = HANDLE(clone),
-                                            .original = HANDLE(original)},
-                       NULL);
+    if (!clone)
+        return;
+    spool_add_fact(SPOOL_CLONE,
+                   &(struct spool_fact){.handle = HANDLE(clone),
+                                        .original = HANDLE(original)},
+                   NULL);
+    arguments_clone(clone, original);
 }
 
 WRAP_AND(note_clone(result, p1), cl_kernel, clCloneKernel, cl_kernel, cl_int *)
@@ -115,14 +95,17 @@ WRAP_AND(note_clone(result, p1), cl_kernel, clCloneKernel, cl_kernel, cl_int *)
 static void note_arg(cl_int status, cl_kernel kernel, cl_uint index,
                      size_t bytes, const void *value, bool is_svm)
 {
-    struct spool_fact fact = {.handle = HANDLE(kernel),
-                              .arg = {bytes, 0, index, value != NULL, is_svm}};
+    struct spool_fact fact = {
+        .handle = HANDLE(kernel),
+        .arg = {bytes, 0, index, value != NULL, is_svm, false}};
+    bool is_wide = value && bytes > sizeof fact.arg.value;
 
     if (status != CL_SUCCESS)
         return;
-    if (value && bytes <= sizeof fact.arg.value)
+    if (value && !is_wide)
         memcpy(&fact.arg.value, value, bytes);
-    spool_add_fact(SPOOL_ARG, &fact, NULL);
+    arguments_set(&fact, value);
+    spool_add_data(SPOOL_ARG, &fact, value, is_wide ? bytes : 0);
 }
 
 /* No value means local memory, or else a null buffer. Only local memory could

@@ -1,4 +1,5 @@
 /* Wraps the creation and release of memory objects. */
+#include "traces/record/capture.h"
 #include "traces/record/wrap.h"
 
 static uint64_t image_figure(cl_mem image, cl_image_info name)
@@ -15,8 +16,10 @@ static uint64_t at_least_one(uint64_t value)
 }
 
 /* Drivers pad an image's CL_MEM_SIZE in their own ways, so count its pixels. */
-static void describe_image(cl_mem image, struct spool_fact *fact)
+static void describe_image(cl_mem image, struct spool_fact *fact,
+                           struct spool_image *layout)
 {
+    cl_image_format format = {0};
     uint64_t height = image_figure(image, CL_IMAGE_HEIGHT);
     uint64_t layers = at_least_one(image_figure(image, CL_IMAGE_DEPTH)) *
                       at_least_one(image_figure(image, CL_IMAGE_ARRAY_SIZE));
@@ -27,13 +30,20 @@ static void describe_image(cl_mem image, struct spool_fact *fact)
     fact->memory.height = height ? height : layers;
     fact->memory.bytes = fact->memory.pixel_bytes * fact->memory.width *
                          at_least_one(height) * layers;
+    recorder_real.clGetImageInfo(image, CL_IMAGE_FORMAT, sizeof format, &format,
+                                 NULL);
+    layout->channel_order = format.image_channel_order;
+    layout->channel_type = format.image_channel_data_type;
+    layout->size[0] = fact->memory.width;
+    layout->size[1] = fact->memory.height;
+    layout->size[2] = height ? layers : 1;
 }
 
 #define QUERY(name, variable)                                                  \
     recorder_real.clGetMemObjectInfo(                                          \
         object, name, sizeof(__typeof__(variable)), &(variable), NULL)
 
-static void note_memory(cl_mem object)
+struct spool_fact memory_describe(cl_mem object, struct spool_image *image)
 {
     struct spool_fact fact = {.handle = HANDLE(object)};
     cl_mem_object_type type = CL_MEM_OBJECT_BUFFER;
@@ -41,8 +51,6 @@ static void note_memory(cl_mem object)
     cl_mem_flags flags = 0;
     cl_mem parent = NULL;
 
-    if (!object)
-        return;
     QUERY(CL_MEM_TYPE, type);
     QUERY(CL_MEM_SIZE, bytes);
     QUERY(CL_MEM_FLAGS, flags);
@@ -52,11 +60,26 @@ static void note_memory(cl_mem object)
     fact.memory.flags = flags;
     fact.memory.parent = HANDLE(parent);
     fact.memory.offset_bytes = offset_bytes;
-    if (type == CL_MEM_OBJECT_PIPE)
+    image->type = type;
+    if (type != CL_MEM_OBJECT_BUFFER && type != CL_MEM_OBJECT_PIPE)
+        describe_image(object, &fact, image);
+    return fact;
+}
+
+static void note_memory(cl_mem object)
+{
+    struct spool_image image = {0};
+    struct spool_fact fact;
+
+    if (!object)
+        return;
+    fact = memory_describe(object, &image);
+    if (image.type == CL_MEM_OBJECT_PIPE)
         spool_add_note("kernels waiting for each other through pipes");
-    else if (type != CL_MEM_OBJECT_BUFFER)
-        describe_image(object, &fact);
-    spool_add_fact(SPOOL_MEMORY, &fact, NULL);
+    else
+        handles_add(object, HANDLES_MEMORY, 0);
+    spool_add_data(SPOOL_MEMORY, &fact, &image,
+                   fact.memory.pixel_bytes ? sizeof image : 0);
 }
 
 #define CREATE(function, ...)                                                  \
@@ -100,6 +123,7 @@ static void note_svm(void *address, cl_svm_mem_flags flags, size_t bytes)
         return;
     if (flags & CL_MEM_SVM_FINE_GRAIN_BUFFER)
         spool_add_note("the host's direct use of fine-grained SVM");
+    handles_add(address, HANDLES_SVM, bytes);
     spool_add_fact(SPOOL_MEMORY, &fact, NULL);
 }
 
@@ -108,6 +132,7 @@ WRAP_AND(note_svm(result, p2, p3), void *, clSVMAlloc, cl_context,
 
 static void note_reference(enum spool_type type, const void *object)
 {
+    handles_count_reference(object, type == SPOOL_RETAIN_MEMORY ? 1 : -1);
     spool_add_fact(type, &(struct spool_fact){.handle = HANDLE(object)}, NULL);
 }
 

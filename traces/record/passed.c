@@ -17,14 +17,12 @@ WRAP(cl_int, clRetainDevice, cl_device_id)
 WRAP(cl_int, clRetainDeviceEXT, cl_device_id)
 WRAP(cl_int, clRetainContext, cl_context)
 WRAP(cl_int, clRetainCommandQueue, cl_command_queue)
-WRAP(cl_int, clRetainSampler, cl_sampler)
 WRAP(cl_int, clRetainProgram, cl_program)
 WRAP(cl_int, clRetainKernel, cl_kernel)
 WRAP(cl_int, clRetainEvent, cl_event)
 WRAP(cl_int, clReleaseDevice, cl_device_id)
 WRAP(cl_int, clReleaseDeviceEXT, cl_device_id)
 WRAP(cl_int, clReleaseContext, cl_context)
-WRAP(cl_int, clReleaseSampler, cl_sampler)
 WRAP(cl_int, clReleaseProgram, cl_program)
 WRAP(cl_int, clReleaseKernel, cl_kernel)
 WRAP(cl_int, clReleaseEvent, cl_event)
@@ -35,7 +33,6 @@ INFO(clGetMemObjectInfo, cl_mem, cl_mem_info)
 INFO(clGetImageInfo, cl_mem, cl_image_info)
 INFO(clGetPipeInfo, cl_mem, cl_pipe_info)
 INFO(clGetSamplerInfo, cl_sampler, cl_sampler_info)
-INFO(clGetProgramInfo, cl_program, cl_program_info)
 INFO(clGetProgramBuildInfo, cl_program, cl_device_id, cl_program_build_info)
 INFO(clGetKernelInfo, cl_kernel, cl_kernel_info)
 INFO(clGetKernelArgInfo, cl_kernel, cl_uint, cl_kernel_arg_info)
@@ -60,19 +57,6 @@ WRAP(cl_int, clCreateSubDevicesEXT, cl_device_id,
      cl_uint *)
 WRAP(cl_context, clCreateContext, const cl_context_properties *, cl_uint,
      const cl_device_id *, context_callback, void *, cl_int *)
-WRAP(cl_sampler, clCreateSampler, cl_context, cl_bool, cl_addressing_mode,
-     cl_filter_mode, cl_int *)
-WRAP(cl_sampler, clCreateSamplerWithProperties, cl_context,
-     const cl_sampler_properties *, cl_int *)
-WRAP(cl_program, clCreateProgramWithSource, cl_context, cl_uint, const char **,
-     const size_t *, cl_int *)
-WRAP(cl_program, clCreateProgramWithBinary, cl_context, cl_uint,
-     const cl_device_id *, const size_t *, const unsigned char **, cl_int *,
-     cl_int *)
-WRAP(cl_program, clCreateProgramWithBuiltInKernels, cl_context, cl_uint,
-     const cl_device_id *, const char *, cl_int *)
-WRAP(cl_program, clCreateProgramWithIL, cl_context, const void *, size_t,
-     cl_int *)
 
 WRAP(cl_int, clSetContextDestructorCallback, cl_context, context_destructor,
      void *)

@@ -95,6 +95,22 @@ static uint64_t identify(cl_device_id device)
     return HANDLE(device);
 }
 
+static void note_extensions(cl_device_id device)
+{
+    size_t bytes = 0;
+    char *names;
+
+    recorder_real.clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, 0, NULL,
+                                  &bytes);
+    if (!(names = calloc(1, bytes + 1)))
+        return;
+    recorder_real.clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, bytes, names,
+                                  NULL);
+    spool_add_fact(SPOOL_EXTENSIONS,
+                   &(struct spool_fact){.handle = HANDLE(device)}, names);
+    free(names);
+}
+
 static void note_device(cl_device_id device)
 {
     struct spool_fact fact = {.handle = HANDLE(device)};
@@ -111,11 +127,10 @@ static void note_device(cl_device_id device)
     fact.device.identity = identify(device);
     fact.device.is_cpu = (type & CL_DEVICE_TYPE_CPU) != 0;
     fact.device.is_posing = pose_applies_to(device);
-    if (fact.device.is_cpu) {
+    if (fact.device.is_cpu)
         think_expect_preemption();
-        timings_expect_cpu();
-    }
     spool_add_fact(SPOOL_DEVICE, &fact, name);
+    note_extensions(device);
 }
 
 static cl_command_queue end_creation(cl_command_queue queue, cl_context context,

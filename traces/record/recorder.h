@@ -33,6 +33,10 @@ static inline cl_int recorder_answer(const void *answer, size_t answer_bytes,
 
 /* spool.c */
 void spool_start(void);
+/* Growing a file past the process's limit would kill it with SIGXFSZ. */
+bool spool_may_grow_to(size_t bytes);
+/* Maps a part of a file, for good or until munmap. Returns an errno, or 0. */
+int spool_map(int file, size_t offset_bytes, size_t bytes, void **address);
 /* Zeroed room for a record, which stays mapped; NULL if recording has stopped.
  * The record counts once spool_commit has given it a type. */
 void *spool_reserve(size_t bytes);
@@ -40,6 +44,8 @@ void spool_commit(struct spool_header *header, enum spool_type type);
 /* `text` may be NULL. */
 void spool_add_fact(enum spool_type type, const struct spool_fact *fact,
                     const char *text);
+void spool_add_data(enum spool_type type, const struct spool_fact *fact,
+                    const void *data, size_t data_bytes);
 /* Names something that a trace cannot express. */
 void spool_add_note(const char *text);
 
@@ -96,9 +102,9 @@ void timings_watch(cl_event event, struct spool_call *record);
 void timings_collect(void);
 /* False unless the command is complete and has times. */
 bool timings_read(cl_event event, struct spool_call *record);
-void timings_expect_cpu(void);
-/* Before a build: lets a CPU device finish what it can run. */
-void timings_await_quiet(void);
+
+/* capture.c */
+void capture_start(void);
 
 /* queues.c */
 bool queues_hide_profiling(cl_event event);

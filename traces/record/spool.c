@@ -33,32 +33,40 @@ static void stop(int problem)
         spool.process->has_lost_records = true;
 }
 
-/* Growing a file past this limit would kill the program with SIGXFSZ. */
-static bool may_grow_to(size_t bytes)
+bool spool_may_grow_to(size_t bytes)
 {
     struct rlimit limit;
 
     return getrlimit(RLIMIT_FSIZE, &limit) != 0 || bytes <= limit.rlim_cur;
 }
 
-/* No descriptor stays open, for programs close those they do not know. Space
- * is allocated first, because a full disk under a mapping means SIGBUS. */
+/* Space is allocated first, because a full disk under a mapping means SIGBUS.
+ */
+int spool_map(int file, size_t offset_bytes, size_t bytes, void **address)
+{
+    int problem = spool_may_grow_to(offset_bytes + bytes)
+                      ? posix_fallocate(file, (off_t)offset_bytes, (off_t)bytes)
+                      : EFBIG;
+
+    if (problem)
+        return problem;
+    *address = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
+                    MAP_SHARED | MAP_POPULATE, file, (off_t)offset_bytes);
+    return *address == MAP_FAILED ? errno : 0;
+}
+
+/* No descriptor stays open, for programs close those they do not know. */
 static int map_chunk(size_t bytes)
 {
     int file = spool.process ? open(spool.path, O_RDWR | O_CLOEXEC)
                              : mkostemp(spool.path, O_CLOEXEC);
-    int problem = EFBIG;
+    void *chunk = NULL;
+    int problem;
 
     if (file < 0)
         return errno;
-    if (may_grow_to(spool.file_bytes + bytes))
-        problem = posix_fallocate(file, (off_t)spool.file_bytes, (off_t)bytes);
-    if (problem == 0) {
-        spool.next =
-            mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE,
-                 file, (off_t)spool.file_bytes);
-        problem = spool.next == MAP_FAILED ? errno : 0;
-    }
+    problem = spool_map(file, spool.file_bytes, bytes, &chunk);
+    spool.next = chunk;
     close(file);
     spool.file_bytes += bytes;
     spool.left_bytes = bytes;
@@ -117,18 +125,23 @@ void spool_commit(struct spool_header *header, enum spool_type type)
     __atomic_store_n(&header->type, type, __ATOMIC_RELEASE);
 }
 
-void spool_add_fact(enum spool_type type, const struct spool_fact *fact,
-                    const char *text)
+void spool_add_data(enum spool_type type, const struct spool_fact *fact,
+                    const void *data, size_t data_bytes)
 {
-    size_t text_bytes = text ? strlen(text) + 1 : 0;
-    struct spool_fact *record = spool_reserve(sizeof *fact + text_bytes);
+    struct spool_fact *record = spool_reserve(sizeof *fact + data_bytes);
 
     if (!record)
         return;
     memcpy(&record->handle, &fact->handle, sizeof *fact - sizeof fact->header);
-    if (text)
-        memcpy(record + 1, text, text_bytes);
+    if (data_bytes)
+        memcpy(record + 1, data, data_bytes);
     spool_commit(&record->header, type);
+}
+
+void spool_add_fact(enum spool_type type, const struct spool_fact *fact,
+                    const char *text)
+{
+    spool_add_data(type, fact, text, text ? strlen(text) + 1 : 0);
 }
 
 void spool_add_note(const char *text)

@@ -6,19 +6,32 @@
 #ifndef TRACES_RECORD_SPOOL_H
 #define TRACES_RECORD_SPOOL_H
 
+#include <stdatomic.h>
 #include <stdint.h>
 
 #define SPOOL_FOLDER_VARIABLE "CPSIM_SPOOL"
 #define SPOOL_LOADER_VARIABLE "CPSIM_LOADER"
 #define SPOOL_POSE_VARIABLE "CPSIM_POSE"
 #define SPOOL_POSE_ONLY_CPU_VARIABLE "CPSIM_POSE_ONLY_CPU"
+#define SPOOL_INPUTS_VARIABLE "CPSIM_INPUTS"
+#define SPOOL_BINARIES_VARIABLE "CPSIM_BINARIES"
 #define SPOOL_PREFIX "spool-"
+#define SPOOL_BUDGET "budget"
+
+/* A file that all processes share, if they are to capture inputs. */
+struct spool_budget {
+    uint64_t limit_bytes;
+    _Atomic uint64_t used_bytes, snapshots, files;
+    _Atomic uint64_t
+        has_run_out; /* of disk, or for a kernel's first snapshot */
+};
 
 enum spool_type {
     SPOOL_PADDING, /* or a record that was never filled in */
     SPOOL_PROCESS,
     SPOOL_CALL,
     SPOOL_DEVICE,
+    SPOOL_EXTENSIONS,
     SPOOL_QUEUE,
     SPOOL_MEMORY,
     SPOOL_RETAIN_MEMORY,
@@ -41,7 +54,8 @@ struct spool_process {
     int64_t parent_pid;
 };
 
-/* Something to know about a handle. A text may follow. */
+/* Something to know about a handle. A text may follow, or a spool_image, or
+ * an argument that is too wide for `value`. */
 struct spool_fact {
     struct spool_header header;
     uint64_t handle;
@@ -59,15 +73,21 @@ struct spool_fact {
             uint64_t is_svm;
         } memory;
         struct {
+            uint64_t program; /* the key of its bundle */
             uint64_t local_bytes;
             uint32_t arg_count, required_group[3];
         } kernel;
         uint64_t original; /* of a clone */
         struct {
             uint64_t bytes, value;
-            uint32_t index, has_value, is_svm;
+            uint32_t index, has_value, is_svm, is_sampler;
         } arg;
     };
+};
+
+struct spool_image {
+    uint64_t size[3]; /* an array's index is its last dimension */
+    uint32_t type, channel_order, channel_type;
 };
 
 enum spool_op {
@@ -110,7 +130,9 @@ struct spool_call {
     uint32_t thread, other_calls;
     uint32_t detail_bytes, wait_count, object_count;
     uint8_t op, is_blocking, has_slept, has_failed;
-    uint64_t flags; /* OpenCL's, for a map or a migration; a set's status */
+    /* OpenCL's, for a map or a migration; a set's status; the number of a
+     * launch's snapshot, once that is whole. */
+    uint64_t flags;
 };
 
 struct spool_launch {

@@ -5,7 +5,6 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 /* NVIDIA's driver answers three times more slowly while work is under way. So
  * between waits only a few times are collected, in case of a crash, until the
@@ -16,7 +15,6 @@
 /* Each enqueue and each wait earns a few looks at unfinished commands, which
  * keeps a long backlog from costing quadratic time. */
 #define LOOKS_EARNED 4
-#define MAX_QUIET_WAIT_MS 5000
 
 struct watched {
     struct watched *next;
@@ -30,7 +28,6 @@ static struct {
     struct watched *first, *last;
     size_t count, enqueues;
     atomic_size_t looks;
-    atomic_bool waits_for_quiet;
 } timings = {.lock = PTHREAD_MUTEX_INITIALIZER, .once = PTHREAD_ONCE_INIT};
 
 static void append(struct watched *watched)
@@ -94,32 +91,26 @@ static cl_int settle(const struct watched *watched)
     return status;
 }
 
-/* Returns whether it met a command that is running or about to. */
-static bool collect(size_t most_events, size_t *looks)
+static void collect(size_t most_events, size_t *looks)
 {
-    bool is_busy = false;
     struct watched *unfinished = NULL, *watched;
     size_t left;
 
     /* A driver may hold an event's lock while it calls back. */
     if (think_is_in_callback())
-        return false;
+        return;
     pthread_mutex_lock(&timings.lock);
     left = timings.count < MANY_EVENTS && most_events < timings.count
                ? most_events
                : timings.count;
     pthread_mutex_unlock(&timings.lock);
     while ((watched = rotate(unfinished, left-- > 0 && *looks > 0))) {
-        cl_int status = settle(watched);
-
-        is_busy |= status == CL_SUBMITTED || status == CL_RUNNING;
-        unfinished = status > CL_COMPLETE ? watched : NULL;
+        unfinished = settle(watched) > CL_COMPLETE ? watched : NULL;
         if (unfinished)
             --*looks;
         else
             free(watched);
     }
-    return is_busy;
 }
 
 void timings_collect(void)
@@ -133,40 +124,6 @@ void timings_collect(void)
 static void collect_all(void)
 {
     collect(SIZE_MAX, &(size_t){SIZE_MAX});
-}
-
-void timings_expect_cpu(void)
-{
-    timings.waits_for_quiet = true;
-}
-
-static bool is_watching(void)
-{
-    bool has_any;
-
-    pthread_mutex_lock(&timings.lock);
-    has_any = timings.first != NULL;
-    pthread_mutex_unlock(&timings.lock);
-    return has_any;
-}
-
-/* PoCL cannot end a kernel while its compiler is at work, and counts the delay
- * as the kernel's time. A kernel may be waiting for the host, hence the
- * limit. */
-void timings_await_quiet(void)
-{
-    int waited_ms = 0;
-
-    think_enter();
-    /* Twice, because a chain looks idle for an instant between its links. */
-    for (int quiet = 0; timings.waits_for_quiet && quiet < 2 && is_watching();
-         waited_ms++) {
-        quiet = collect(SIZE_MAX, &(size_t){SIZE_MAX}) ? 0 : quiet + 1;
-        if (waited_ms == MAX_QUIET_WAIT_MS)
-            timings.waits_for_quiet = false;
-        usleep(1000);
-    }
-    think_leave();
 }
 
 static void forget_parents_events(void)

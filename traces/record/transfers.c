@@ -1,4 +1,5 @@
 /* Wraps the commands that read, write, copy, fill, map and migrate memory. */
+#include "traces/record/capture.h"
 #include "traces/record/enqueue.h"
 
 static struct spool_place linear(cl_mem buffer, size_t offset_bytes)
@@ -258,6 +259,8 @@ clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void *addresses[],
                  void (*free_them)(cl_command_queue, cl_uint, void *[], void *),
                  void *data, WAITS_AND_EVENT)
 {
+    for (cl_uint i = 0; addresses && i < count; i++)
+        handles_count_reference(addresses[i], -1);
     ENQUEUE(PLAN(SPOOL_SVM_FREE, .object_count = count, .objects = addresses),
             clEnqueueSVMFree, count, addresses, free_them, data);
 }

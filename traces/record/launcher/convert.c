@@ -71,6 +71,9 @@ static void add_fact(struct converter *converter,
     case SPOOL_DEVICE:
         converter_add_device(converter, fact);
         break;
+    case SPOOL_EXTENSIONS:
+        converter_add_extensions(converter, fact);
+        break;
     case SPOOL_QUEUE:
         converter_add_queue(converter, fact);
         break;
@@ -185,7 +188,7 @@ static bool open_processes(const char *folder, int launcher_pid,
 }
 
 static void convert(struct trace *trace, const GPtrArray *processes,
-                    const char *pose_name)
+                    const char *pose_name, struct collector *collector)
 {
     g_autoptr(GHashTable) devices = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) kernels = g_hash_table_new(NULL, NULL);
@@ -199,6 +202,7 @@ static void convert(struct trace *trace, const GPtrArray *processes,
     g_autoptr(GHashTable) callbacks = g_hash_table_new(NULL, NULL);
     struct converter converter = {.callback_threads = callbacks,
                                   .trace = trace,
+                                  .collector = collector,
                                   .pose_name = pose_name,
                                   .device_indices = devices,
                                   .kernel_indices = kernels,
@@ -213,8 +217,8 @@ static void convert(struct trace *trace, const GPtrArray *processes,
 }
 
 struct trace *convert_spools(const char *folder, const char *pose_name,
-                             int launcher_pid, struct convert_outcome *outcome,
-                             GError **error)
+                             int launcher_pid, struct collector *collector,
+                             struct convert_outcome *outcome, GError **error)
 {
     g_autoptr(GPtrArray) processes =
         g_ptr_array_new_with_free_func(free_process);
@@ -225,7 +229,7 @@ struct trace *convert_spools(const char *folder, const char *pose_name,
         return NULL;
     trace = trace_new(folder);
     trace->is_recorded = true;
-    convert(trace, processes, pose_name);
+    convert(trace, processes, pose_name, collector);
     if (trace->calls->len == TRACE_MAX_CALLS) {
         trace_add_note(
             trace, "calls past the limit of " G_STRINGIFY(TRACE_MAX_CALLS), 1);

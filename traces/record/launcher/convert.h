@@ -2,7 +2,7 @@
 #ifndef TRACES_RECORD_LAUNCHER_CONVERT_H
 #define TRACES_RECORD_LAUNCHER_CONVERT_H
 
-#include "traces/trace.h"
+#include "traces/record/launcher/collect.h"
 
 struct convert_outcome {
     unsigned processes; /* that made an OpenCL call */
@@ -12,9 +12,9 @@ struct convert_outcome {
 };
 
 /* `pose_name` goes on each device that posed. `launcher_pid` started the
- * program. */
+ * program. `collector` may be NULL. */
 struct trace *convert_spools(const char *folder, const char *pose_name,
-                             int launcher_pid, struct convert_outcome *outcome,
-                             GError **error);
+                             int launcher_pid, struct collector *collector,
+                             struct convert_outcome *outcome, GError **error);
 
 #endif

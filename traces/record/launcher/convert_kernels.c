@@ -9,6 +9,7 @@
 void converter_free_kernel(void *kernel)
 {
     g_array_unref(((struct kernel_object *)kernel)->args);
+    g_ptr_array_unref(((struct kernel_object *)kernel)->facts);
     g_free(kernel);
 }
 
@@ -25,12 +26,15 @@ void converter_add_kernel(struct converter *converter,
 
     *object = (struct kernel_object){
         .function = trace_intern(converter->trace, (const char *)(fact + 1)),
+        .program = fact->kernel.program,
+        .facts = g_ptr_array_new(),
         .local_bytes = fact->kernel.local_bytes,
         .kernel = TRACE_NONE,
         .args = g_array_new(FALSE, TRUE, sizeof(struct trace_arg))};
     memcpy(object->required_group, fact->kernel.required_group,
            sizeof object->required_group);
     g_array_set_size(object->args, MIN(fact->kernel.arg_count, TRACE_MAX_ARGS));
+    g_ptr_array_set_size(object->facts, (int)object->args->len);
     g_hash_table_insert(converter->process->kernels, KEY(fact->handle), object);
 }
 
@@ -45,6 +49,7 @@ void converter_clone_kernel(struct converter *converter,
         return;
     clone = g_memdup2(original, sizeof *original);
     clone->args = g_array_copy(original->args);
+    clone->facts = g_ptr_array_copy(original->facts, NULL, NULL);
     g_hash_table_insert(converter->process->kernels, KEY(fact->handle), clone);
 }
 
@@ -73,9 +78,11 @@ void converter_set_arg(struct converter *converter,
 {
     struct kernel_object *object = find_kernel(converter, fact->handle);
 
-    if (object && fact->arg.index < object->args->len)
-        g_array_index(object->args, struct trace_arg, fact->arg.index) =
-            convert_arg(converter, fact);
+    if (!object || fact->arg.index >= object->args->len)
+        return;
+    g_array_index(object->args, struct trace_arg, fact->arg.index) =
+        convert_arg(converter, fact);
+    object->facts->pdata[fact->arg.index] = (void *)fact;
 }
 
 /* The function's name where that is short and free; every launch repeats it. */
@@ -100,12 +107,12 @@ static const char *name_kernel(struct converter *converter,
  * line. */
 static uint32_t declare(struct converter *converter,
                         const struct kernel_object *object,
-                        const struct trace_shape *shape)
+                        const struct trace_shape *shape, uint32_t device)
 {
     struct trace *trace = converter->trace;
-    g_autofree char *text =
-        g_strdup_printf("%u %" PRIu64 " %s", object->args->len,
-                        object->local_bytes, object->function);
+    g_autofree char *text = g_strdup_printf(
+        "%" PRIx64 " %u %" PRIu64 " %s", object->program, object->args->len,
+        object->local_bytes, object->function);
     uintptr_t key = (uintptr_t)trace_intern(trace, text);
     uint32_t index = converter_lookup(converter->kernel_indices, key);
     struct trace_kernel kernel = {.function = object->function,
@@ -116,6 +123,8 @@ static uint32_t declare(struct converter *converter,
 
     if (index != TRACE_NONE)
         return index;
+    collect_kernel(converter->collector, object->program,
+                   converter->extensions[device]);
     kernel.name = name_kernel(converter, object->function);
     g_array_append_val(converter->last_launches, index);
     converter_bind(converter->kernel_indices, key, trace->kernels->len);
@@ -144,12 +153,17 @@ bool converter_fill_launch(struct converter *converter,
         launch.shape.is_empty |= detail->global[i] == 0;
     }
     if (object->kernel == TRACE_NONE)
-        object->kernel = declare(converter, object, &launch.shape);
+        object->kernel = declare(converter, object, &launch.shape,
+                                 trace_device_of(converter->trace, call));
     launch.kernel = object->kernel;
     previous =
         &g_array_index(converter->last_launches, uint32_t, object->kernel);
     *previous =
         trace_add_launch(converter->trace, launch, object->args, *previous);
     call->detail = *previous;
+    collect_launch(converter->collector, converter->trace,
+                   trace_launch_of(converter->trace, call),
+                   (const struct spool_fact *const *)object->facts->pdata,
+                   record->flags);
     return true;
 }

@@ -102,6 +102,7 @@ void converter_add_memory(struct converter *converter,
                         fact->memory.height,
                         g_array_new(FALSE, FALSE, sizeof(struct open_map)),
                         g_array_new(FALSE, FALSE, sizeof(uint64_t))};
+    collect_memory(converter->collector, buffers->len, fact);
     g_array_append_val(buffers, buffer);
     g_hash_table_insert(converter->process->memories, KEY(fact->handle),
                         memory);

@@ -42,6 +42,16 @@ void converter_add_device(struct converter *converter,
     converter_bind(converter->process->devices, fact->handle, index);
 }
 
+void converter_add_extensions(struct converter *converter,
+                              const struct spool_fact *fact)
+{
+    uint32_t device =
+        converter_lookup(converter->process->devices, fact->handle);
+
+    if (device != TRACE_NONE)
+        converter->extensions[device] = (const char *)(fact + 1);
+}
+
 void converter_add_queue(struct converter *converter,
                          const struct spool_fact *fact)
 {

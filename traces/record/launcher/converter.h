@@ -2,8 +2,7 @@
 #ifndef TRACES_RECORD_LAUNCHER_CONVERTER_H
 #define TRACES_RECORD_LAUNCHER_CONVERTER_H
 
-#include "traces/record/spool.h"
-#include "traces/trace.h"
+#include "traces/record/launcher/collect.h"
 
 #define MAX_UNBLOCKED 64
 
@@ -24,10 +23,11 @@ struct open_map {
 
 struct kernel_object {
     const char *function;
-    uint64_t local_bytes;
+    uint64_t program, local_bytes;
     uint32_t required_group[3];
     uint32_t kernel; /* in the trace; TRACE_NONE until it is launched */
     GArray *args;
+    GPtrArray *facts; /* that set the arguments */
 };
 
 /* Handles mean something only within their process, and are used again. */
@@ -51,7 +51,9 @@ struct thread {
 
 struct converter {
     struct trace *trace;
+    struct collector *collector;
     const char *pose_name;
+    const char *extensions[TRACE_MAX_DEVICES];
     struct process *process; /* whose record is being converted */
     GHashTable *device_indices, *kernel_indices, *kernel_names; /* by text */
     GArray *last_launches;                                      /* by kernel */
@@ -96,6 +98,8 @@ const char *converter_name(struct converter *converter, const char *prefix,
                            unsigned number);
 void converter_add_device(struct converter *converter,
                           const struct spool_fact *fact);
+void converter_add_extensions(struct converter *converter,
+                              const struct spool_fact *fact);
 void converter_add_queue(struct converter *converter,
                          const struct spool_fact *fact);
 

@@ -2,35 +2,31 @@
  * It needs nothing of the simulator, so it also builds on a bare GPU node. */
 #include "traces/options.h"
 #include "traces/record/launcher/convert.h"
+#include "traces/record/launcher/folders.h"
 #include "traces/record/launcher/intercept.h"
+#include "traces/record/launcher/profiling.h"
 #include "traces/record/launcher/supervise.h"
 #include "traces/record/spool.h"
 #include "traces/write.h"
 
-#include <glib/gstdio.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 struct recording {
-    char *output, *route, *pose_figures, *pose_name;
+    struct request request;
+    struct profiling profiling;
+    char *pose_figures, *pose_name;
     gboolean poses_only_on_cpu;
     GStrv program, environment;
     char *folder;
     int pid;
 };
 
-static void remove_folder(const char *folder)
+static void clean_up(const struct recording *recording)
 {
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    const char *name;
-
-    while (listing && (name = g_dir_read_name(listing))) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-
-        g_unlink(path);
-    }
-    g_rmdir(folder);
+    profiling_clean_up(&recording->profiling);
+    folders_remove(recording->folder);
 }
 
 static unsigned count_commands(const struct trace *trace)
@@ -59,7 +55,7 @@ static void report(const struct recording *recording, const struct trace *trace)
         fprintf(stderr, "cpsim: warning: not modelled: %s\n",
                 TRACE_AT(trace, note, i)->text);
     fprintf(stderr, "cpsim: recorded %u command%s in %s%s\n", commands,
-            commands == 1 ? "" : "s", recording->output,
+            commands == 1 ? "" : "s", recording->request.output,
             trace->is_cut_short ? ", which is cut short" : "");
 }
 
@@ -67,9 +63,12 @@ static bool save(const struct recording *recording,
                  enum supervise_ending ending, GError **error)
 {
     struct convert_outcome outcome;
+    const char *draft = recording->profiling.draft;
+    g_autoptr(Collector) collector =
+        draft ? collect_new(recording->folder, draft) : NULL;
     g_autoptr(Trace) trace =
         convert_spools(recording->folder, recording->pose_name, recording->pid,
-                       &outcome, error);
+                       collector, &outcome, error);
 
     if (!trace)
         return false;
@@ -94,9 +93,11 @@ static bool save(const struct recording *recording,
         return FAIL(error,
                     "%s failed before its first command, so wrote no trace",
                     *recording->program);
-    if (!trace_write(trace, recording->output, error))
+    if (!trace_write(trace, recording->request.output, error))
         return false;
     report(recording, trace);
+    if (!profiling_finish(&recording->profiling, collector, trace, error))
+        return false;
     return !outcome.has_lost_records ||
            FAIL(error, "the recording stopped early");
 }
@@ -108,7 +109,7 @@ static int conclude(enum supervise_ending ending, void *data)
 
     if (ending != SUPERVISE_NEVER_STARTED)
         save(recording, ending, &error);
-    remove_folder(recording->folder);
+    clean_up(recording);
     return error ? options_report(error) : 0;
 }
 
@@ -122,16 +123,16 @@ static void set_variable(struct recording *recording, const char *name,
 
 static bool check_request(const struct recording *recording, GError **error)
 {
-    const char *route = recording->route;
+    const char *route = recording->request.route;
 
-    if (!recording->output)
+    if (!recording->request.output)
         return MISUSE(error,
                       "no trace is named; expected such as \"-o my.trace\"");
     if (!*recording->program)
         return MISUSE(error, "no program is named; expected one after \"--\"");
     if (route && strcmp(route, "layer") != 0 && strcmp(route, "shim") != 0)
         return MISUSE(error, "--via is \"%s\"; expected layer or shim", route);
-    return trace_can_write(recording->output, error);
+    return trace_can_write(recording->request.output, error);
 }
 
 static bool prepare(struct recording *recording, GError **error)
@@ -147,10 +148,14 @@ static bool prepare(struct recording *recording, GError **error)
     set_variable(recording, SPOOL_POSE_VARIABLE, recording->pose_figures);
     set_variable(recording, SPOOL_POSE_ONLY_CPU_VARIABLE,
                  recording->poses_only_on_cpu ? "1" : NULL);
-    if (intercept_prepare(*recording->program, recording->route,
+    recording->profiling = (struct profiling){
+        .request = &recording->request, .spool_folder = recording->folder};
+    if (profiling_prepare(&recording->profiling, &recording->environment,
+                          error) &&
+        intercept_prepare(*recording->program, recording->request.route,
                           recording->folder, &recording->environment, error))
         return true;
-    remove_folder(recording->folder);
+    clean_up(recording);
     return false;
 }
 
@@ -159,10 +164,7 @@ int main(int argc, char **argv)
     /* It lasts as long as the process, and the writer's exit needs it too. */
     static struct recording recording;
     const GOptionEntry entries[] = {
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &recording.output,
-         "The trace to write; gzipped if it ends in .gz", "TRACE"},
-        {"via", 0, 0, G_OPTION_ARG_FILENAME, &recording.route,
-         "Intercept calls this way, instead of choosing", "layer|shim"},
+        REQUEST_ENTRIES(recording.request),
         {"pose-figures", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME,
          &recording.pose_figures, NULL, NULL},
         {"pose-name", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME,

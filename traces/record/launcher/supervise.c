@@ -10,11 +10,17 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+/* What the writer gets, and keeps blocked, when the supervisor is interrupted
+ * or dies. Signals meant for the program may reach it too, but not this one. */
+#define CANCEL SIGRTMIN
+#define GRACE_NS 300000000
+
 static void G_GNUC_NORETURN await_ending(const struct supervise_job *job,
                                          int endings)
 {
     char ending = SUPERVISE_KILLED;
 
+    prctl(PR_SET_PDEATHSIG, CANCEL);
     setsid();
     /* Whoever read the messages may be gone, and the trace matters more. */
     signal(SIGPIPE, SIG_IGN);
@@ -69,6 +75,62 @@ static enum supervise_ending run_program(const struct supervise_job *job,
     return *status == 0 ? SUPERVISE_SUCCEEDED : SUPERVISE_FAILED;
 }
 
+/* A signal stops only a helper: the writer always finishes the trace. */
+static int await_writer(pid_t writer, const sigset_t *signals)
+{
+    int status = 1;
+
+    while (waitpid(writer, &status, WNOHANG) == 0) {
+        int received = sigwaitinfo(signals, NULL);
+
+        if (received == SIGINT || received == SIGQUIT || received == SIGTERM ||
+            received == SIGHUP)
+            kill(writer, CANCEL);
+    }
+    return status;
+}
+
+static void prepare_helper(void *unused)
+{
+    sigset_t none;
+
+    (void)unused;
+    setpgid(0, 0);
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    signal(SIGPIPE, SIG_DFL);
+    signal(SIGXFSZ, SIG_DFL);
+    sigemptyset(&none);
+    prepare_program(&none);
+}
+
+bool supervise_helper(char **arguments, char **environment, GError **error)
+{
+    sigset_t signals;
+    GPid helper;
+    int status;
+
+    if (sigpending(&signals) == 0 && sigismember(&signals, CANCEL))
+        return FAIL(error, "interrupted");
+    if (!g_spawn_async(NULL, arguments, environment, G_SPAWN_DO_NOT_REAP_CHILD,
+                       prepare_helper, NULL, &helper, error))
+        return false;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGCHLD);
+    sigaddset(&signals, CANCEL);
+    while (waitpid(helper, &status, WNOHANG) == 0) {
+        if (sigwaitinfo(&signals, NULL) == CANCEL) {
+            kill(-helper, SIGTERM);
+            sigtimedwait(&signals, NULL, &(struct timespec){0, GRACE_NS});
+            kill(-helper, SIGKILL);
+            waitpid(helper, NULL, 0);
+            return FAIL(error, "interrupted");
+        }
+    }
+    if (WIFSIGNALED(status))
+        return FAIL(error, "%s: %s", *arguments, g_strsignal(WTERMSIG(status)));
+    return status == 0 || FAIL(error, "%s failed", *arguments);
+}
+
 static void die_of(int signal_number)
 {
     sigset_t only;
@@ -94,6 +156,7 @@ int supervise(const struct supervise_job *job)
     sigemptyset(&signals);
     for (size_t i = 0; i < G_N_ELEMENTS(handled); i++)
         sigaddset(&signals, handled[i]);
+    sigaddset(&signals, CANCEL);
     signal(SIGCHLD, SIG_DFL);
     sigprocmask(SIG_BLOCK, &signals, &old_mask);
     if (pipe2(endings, O_CLOEXEC) != 0 || (writer = fork()) < 0) {
@@ -104,8 +167,11 @@ int supervise(const struct supervise_job *job)
     if (writer == 0)
         await_ending(job, endings[0]);
     ending = (char)run_program(job, &signals, &old_mask, &status);
+    /* Signals that have come so far were meant for the program. */
+    while (sigtimedwait(&signals, NULL, &(struct timespec){0}) > 0)
+        continue;
     if (write(endings[1], &ending, 1) == 1)
-        waitpid(writer, &own_status, 0);
+        own_status = await_writer(writer, &signals);
     if (WIFSIGNALED(status))
         die_of(WTERMSIG(status));
     return status != 0 ? WEXITSTATUS(status) : own_status != 0;

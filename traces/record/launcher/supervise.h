@@ -23,4 +23,9 @@ struct supervise_job {
  * ended the program, it ends this process too. */
 int supervise(const struct supervise_job *job);
 
+/* For `conclude`: runs another program, with its output sent to stderr. Fails
+ * unless that succeeds. It is stopped, with its children, if the supervising
+ * process is interrupted or killed. */
+bool supervise_helper(char **arguments, char **environment, GError **error);
+
 #endif
