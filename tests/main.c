@@ -19,6 +19,8 @@ static const struct {
     {"cli", test_cli},
     {"recorded_calls", test_recorded_calls},
     {"recording", test_recording},
+    {"inputs", test_inputs},
+    {"handover", test_handover},
     {"real_programs", test_real_programs},
     {"examples", test_examples},
 };

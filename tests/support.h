@@ -37,6 +37,8 @@ void test_waves(struct tally *tally);
 void test_cli(struct tally *tally);
 void test_recorded_calls(struct tally *tally);
 void test_recording(struct tally *tally);
+void test_inputs(struct tally *tally);
+void test_handover(struct tally *tally);
 void test_real_programs(struct tally *tally);
 void test_examples(struct tally *tally);
 

@@ -16,6 +16,30 @@ struct scene {
     cl_kernel kernel;
 };
 
+cl_program scene_program(const struct scene *scene, const char *source);
+cl_kernel scene_kernel(const struct scene *scene, const char *name,
+                       const char *options, const char *source);
+/* A buffer whose words count up from 0. */
+cl_mem scene_ramp(const struct scene *scene, cl_uint count, cl_mem_flags flags);
+void scene_set_buffer(cl_kernel kernel, cl_uint index, cl_mem buffer);
+/* As one work-group. */
+void scene_launch(const struct scene *scene, cl_kernel kernel, size_t items);
+cl_uint scene_word(const struct scene *scene, cl_mem buffer, size_t index);
+
+void scenario_sampled(const struct scene *scene);
+void scenario_structs(const struct scene *scene);
+void scenario_parts(const struct scene *scene);
+void scenario_gated(const struct scene *scene);
+void scenario_counting(const struct scene *scene);
+void scenario_shapes(const struct scene *scene);
+void scenario_bulky(const struct scene *scene);
+void scenario_refused(const struct scene *scene);
+
+void scenario_variants(const struct scene *scene);
+void scenario_headers(const struct scene *scene);
+void scenario_linked(const struct scene *scene);
+void scenario_cached(const struct scene *scene);
+
 void scenario_buffers(const struct scene *scene);
 void scenario_pinned(const struct scene *scene);
 void scenario_images(const struct scene *scene);

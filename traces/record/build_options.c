@@ -7,13 +7,22 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+static bool is_escaped_quote(const char *text)
+{
+    return text[0] == '\\' && text[1] == '"';
+}
+
 /* Ends the word with a NUL, and returns what follows. */
 static char *cut_word(char *word)
 {
     bool is_quoted = false;
 
-    for (; *word && (is_quoted || !isspace((unsigned char)*word)); word++)
-        is_quoted ^= *word == '"';
+    for (; *word && (is_quoted || !isspace((unsigned char)*word)); word++) {
+        if (is_escaped_quote(word))
+            word++;
+        else
+            is_quoted ^= *word == '"';
+    }
     if (*word)
         *word++ = '\0';
     return word;
@@ -23,9 +32,12 @@ static void drop_quotes(char *word)
 {
     char *kept = word;
 
-    for (; *word; word++)
-        if (*word != '"')
+    for (; *word; word++) {
+        if (is_escaped_quote(word))
+            *kept++ = *++word;
+        else if (*word != '"')
             *kept++ = *word;
+    }
     *kept = '\0';
 }
 
@@ -57,9 +69,7 @@ void build_options_add(struct bytes *bundle, const char *options)
         }
         if (!*word)
             continue;
-        /* As in PoCL, the quotes of -DNAME="text" belong to the macro. */
-        if (is_folder || strchr(word, ' '))
-            drop_quotes(word);
+        drop_quotes(word);
         if (is_folder)
             add_folder(bundle, word);
         else

@@ -97,7 +97,8 @@ void call_record(struct call *call, const struct call_plan *plan);
 cl_int call_end(struct call *call, cl_int status);
 
 /* timings.c */
-/* Takes over a reference to the event, and later fills in its times. */
+/* Takes over a reference to the event, and later fills in its times,
+ * unless `record` is NULL. */
 void timings_watch(cl_event event, struct spool_call *record);
 void timings_collect(void);
 /* False unless the command is complete and has times. */

@@ -91,12 +91,18 @@ static void *map_file(const char *path, size_t bytes,
     return address;
 }
 
+/* PoCL crashes if a command fails after its event has been released. */
+static void release_when_over(cl_event event)
+{
+    timings_watch(event, NULL);
+}
+
 static bool extend(struct chain *chain, cl_int status)
 {
     if (status != CL_SUCCESS)
         return false;
     if (chain->last)
-        recorder_real.clReleaseEvent(chain->last);
+        release_when_over(chain->last);
     chain->last = chain->next;
     chain->waits = &chain->last;
     chain->wait_count = 1;
@@ -275,5 +281,5 @@ void snapshots_end(cl_event event, cl_command_queue queue, cl_int status)
 {
     if (status != CL_SUCCESS)
         drain(event, queue);
-    recorder_real.clReleaseEvent(event);
+    release_when_over(event);
 }

@@ -65,7 +65,7 @@ bool timings_read(cl_event event, struct spool_call *record)
 {
     cl_ulong started_ns, ended_ns;
 
-    if (!read_time(event, CL_PROFILING_COMMAND_END, &ended_ns) ||
+    if (!record || !read_time(event, CL_PROFILING_COMMAND_END, &ended_ns) ||
         !read_time(event, CL_PROFILING_COMMAND_START, &started_ns))
         return false;
     record->started_ns = started_ns;

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #define MAX_REACTION_NS 500000
+#define LONG_SNAPSHOT_NS 1000000
 #define CALLBACK_THREADS_PER_QUEUE 16
 
 static const struct source *source_of(const struct converter *converter,
@@ -51,6 +52,14 @@ static void note_unblocking(struct converter *converter, uint32_t thread,
     }
 }
 
+/* A thread that waited for this one must not keep that time as its own. */
+static bool was_held_by_snapshot(const struct trace_call *call,
+                                 const struct spool_call *record)
+{
+    return call->op == TRACE_LAUNCH && record->flags &&
+           record->returned_ns - record->entered_ns > LONG_SNAPSHOT_NS;
+}
+
 static void note_return(struct converter *converter, uint32_t index)
 {
     const struct source *source = source_of(converter, index);
@@ -61,7 +70,8 @@ static void note_return(struct converter *converter, uint32_t index)
     thread->returned_ns = source->record->returned_ns;
     if (source->record->event)
         converter_bind(source->process->events, source->record->event, index);
-    if (trace_blocks_host(call) || call->op == TRACE_BUILD)
+    if (trace_blocks_host(call) || call->op == TRACE_BUILD ||
+        was_held_by_snapshot(call, source->record))
         note_unblocking(converter, source->thread, thread->returned_ns);
 }
 
