@@ -153,8 +153,8 @@ static bool unpack_units(const struct unit *whole,
 
         if (*item != BUNDLE_SOURCE)
             continue;
-        unit.name = name =
-            g_strdup_printf("%s/%u", whole->name, program->unit_count);
+        name = g_strdup_printf("%s/%u", whole->name, program->unit_count);
+        unit.name = name;
         do
             unit.count += strlen(item + unit.count) + 1;
         while (item + unit.count < whole->data + whole->count &&
