@@ -1,0 +1,135 @@
+/* Kernels limited by single-precision arithmetic. */
+
+kernel void horner(global const float4 *in, constant float *coefficients,
+                   global float4 *out, int count)
+{
+    float4 x = in[get_global_id(0)], y = 0;
+
+    for (int k = 0; k < count; k++)
+        y = y * x + coefficients[k];
+    out[get_global_id(0)] = y;
+}
+
+kernel void mad_chains(global float *out, float a, float b, int steps)
+{
+    float x[8], sum = 0;
+
+    for (int k = 0; k < 8; k++)
+        x[k] = get_local_id(0) + k;
+#pragma unroll 4
+    for (int i = 0; i < steps; i++)
+        for (int k = 0; k < 8; k++)
+            x[k] = mad(x[k], a, b);
+    for (int k = 0; k < 8; k++)
+        sum += x[k];
+    out[get_global_id(0)] = sum;
+}
+
+kernel void trace_spheres(constant float4 *spheres, global float *depth,
+                          int count)
+{
+    int x = get_global_id(0), y = get_global_id(1), width = get_global_size(0);
+    float3 eye = (float3)(0, 0, -10);
+    float3 ray = normalize(
+        (float3)(x - 0.5f * width, y - 0.5f * get_global_size(1), width));
+    float nearest = 100;
+
+    for (int i = 0; i < count; i++) {
+        float3 to = spheres[i].xyz - eye;
+        float radius = 0.2f * spheres[i].w, along = dot(to, ray);
+        float inside = along * along - dot(to, to) + radius * radius;
+
+        if (inside > 0) {
+            float t = along - sqrt(inside);
+
+            if (t > 0 && t < nearest)
+                nearest = t;
+        }
+    }
+    depth[y * width + x] = nearest;
+}
+
+#define FEATURES 8
+
+kernel void kmeans_assign(global const float *points, constant float *centres,
+                          global int *cluster, int n, int k)
+{
+    int id = get_global_id(0), best = 0;
+    float point[FEATURES], least = FLT_MAX;
+
+    for (int f = 0; f < FEATURES; f++)
+        point[f] = points[f * n + id];
+    for (int c = 0; c < k; c++) {
+        float sum = 0;
+
+        for (int f = 0; f < FEATURES; f++) {
+            float d = point[f] - centres[c * FEATURES + f];
+
+            sum += d * d;
+        }
+        if (sum < least) {
+            least = sum;
+            best = c;
+        }
+    }
+    cluster[id] = best;
+}
+
+/* Neighbouring work-items take different loops. */
+kernel void four_paths(global const int *path, global const float *in,
+                       global float *out, int steps)
+{
+    size_t id = get_global_id(0);
+    float x = in[id], y = 0.1f;
+
+    switch (path[id]) {
+    case 0:
+        for (int i = 0; i < steps; i++)
+            x = 0.9f * x + 0.3f;
+        break;
+    case 1:
+        for (int i = 0; i < steps; i++)
+            x = 1 - 1.7f * x * x;
+        break;
+    case 2:
+        for (int i = 0; i < steps; i++) {
+            x += 0.01f * y;
+            y -= 0.01f * x;
+        }
+        break;
+    default:
+        for (int i = 0; i < steps; i++)
+            x = fabs(1.9f * x - 1);
+    }
+    out[id] = x + y;
+}
+
+kernel void fir_filter(global const float *in, constant float *taps,
+                       global float *out, uint count)
+{
+    uint t = get_global_id(0);
+    float sum = 0;
+
+    for (uint k = 0; k < count; k++)
+        sum += taps[k] * in[t + k];
+    out[t] = sum;
+}
+
+/* Izhikevich's model. */
+kernel void spiking_neurons(global const float *current, global int *spikes,
+                            float dt, int steps)
+{
+    int id = get_global_id(0), count = 0;
+    float v = -65, u = -13, input = current[id];
+
+    for (int t = 0; t < steps; t++) {
+        v += dt * (0.04f * v * v + 5 * v + 140 - u + input);
+        u += dt * 0.02f * (0.2f * v - u);
+        if (v >= 30) {
+            v = -65;
+            u += 8;
+            count++;
+        }
+    }
+    spikes[id] = count;
+}

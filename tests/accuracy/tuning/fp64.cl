@@ -1,0 +1,93 @@
+/* Kernels limited by double-precision arithmetic. */
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+
+kernel void fma_chains64(global double *out, double a, double b, int steps)
+{
+    double4 x = (double4)(0, 1, 2, 3) + (double)get_local_id(0);
+
+    for (int i = 0; i < steps; i++)
+        x = x * a + b;
+    out[get_global_id(0)] = x.x + x.y + x.z + x.w;
+}
+
+kernel void integrate_pi(global double *partial, int slices)
+{
+    int first = get_global_id(0) * slices;
+    double width = 1.0 / (get_global_size(0) * slices), sum = 0;
+
+    for (int i = first; i < first + slices; i++) {
+        double x = (i + 0.5) * width;
+
+        sum += 4 / (1 + x * x);
+    }
+    partial[get_global_id(0)] = sum * width;
+}
+
+kernel void covariance(global const double *data, global double *out,
+                       int samples, int n)
+{
+    int j = get_global_id(0), i = get_global_id(1);
+    double sum = 0;
+
+    if (j < i)
+        return;
+    for (int k = 0; k < samples; k++)
+        sum += data[k * n + i] * data[k * n + j];
+    out[i * n + j] = out[j * n + i] = sum / (samples - 1);
+}
+
+kernel void compensated_horner(global const double *in, constant double *c,
+                               global double *out, int count)
+{
+#pragma OPENCL FP_CONTRACT OFF
+    double x = in[get_global_id(0)], sum = c[0], error = 0;
+
+    for (int k = 1; k < count; k++) {
+        double product = sum * x, lost = fma(sum, x, -product);
+
+        sum = product + c[k];
+        double z = sum - product;
+
+        error = fma(error, x, lost + ((product - (sum - z)) + (c[k] - z)));
+    }
+    out[get_global_id(0)] = sum + error;
+}
+
+kernel void orbit_leapfrog(global const double2 *start, global double2 *end,
+                           double dt, int steps)
+{
+    double2 p = start[get_global_id(0)], v = 0.55 * (double2)(-p.y, p.x);
+
+    for (int i = 0; i < steps; i++) {
+        double r2 = p.x * p.x + p.y * p.y;
+
+        v -= p * (dt / (r2 * sqrt(r2)));
+        p += v * dt;
+    }
+    end[get_global_id(0)] = p;
+}
+
+kernel void logistic_loss(global const double *weights, constant double *x,
+                          global double *loss, int count)
+{
+    double w = weights[get_global_id(0)], sum = 0;
+
+    for (int k = 0; k < count; k++)
+        sum += log(1 + exp(-w * x[k]));
+    loss[get_global_id(0)] = sum;
+}
+
+kernel void burning_ship(global int *counts, double pixel, int limit)
+{
+    size_t column = get_global_id(0), row = get_global_id(1);
+    double cx = column * pixel - 2.1, cy = row * pixel - 1.7, x = 0, y = 0;
+    int k = 0;
+
+    for (; k < limit && x * x + y * y <= 4; k++) {
+        double next = x * x - y * y + cx;
+
+        y = 2 * fabs(x * y) + cy;
+        x = next;
+    }
+    counts[row * get_global_size(0) + column] = k;
+}

@@ -1,0 +1,89 @@
+/* Kernels whose addresses or amounts of work depend on their data. */
+
+kernel void spmv_uneven(global const int *restrict starts,
+                        global const int *restrict columns,
+                        global const float *restrict values,
+                        global const float *restrict x,
+                        global float *restrict y)
+{
+    int row = get_global_id(0);
+    float sum = 0;
+
+    for (int j = starts[row]; j < starts[row + 1]; j++)
+        sum += values[j] * x[columns[j]];
+    y[row] = sum;
+}
+
+kernel void bfs_level(global const int *starts, global const int *edges,
+                      global const int *levels, global int *reached, int level)
+{
+    int vertex = get_global_id(0);
+
+    if (levels[vertex] != level)
+        return;
+    for (int e = starts[vertex]; e < starts[vertex + 1]; e++) {
+        int neighbour = edges[e];
+
+        if (levels[neighbour] > level)
+            atomic_or(&reached[neighbour], 1);
+    }
+}
+
+/* A few counters take much of the traffic. */
+kernel void count_words(global const uint *words, global uint *counts)
+{
+    atomic_inc(&counts[words[get_global_id(0)]]);
+}
+
+kernel void select_rows(global const float *values, global int *selected,
+                        global int *total, float limit)
+{
+    local int count, first;
+    int row = get_global_id(0), place = -1;
+
+    if (get_local_id(0) == 0)
+        count = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (values[row] < limit)
+        place = atomic_inc(&count);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (get_local_id(0) == 0)
+        first = atomic_add(total, count);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (place >= 0)
+        selected[first + place] = row;
+}
+
+kernel void embedding_bag(global const float *table, global const int *starts,
+                          global const int *words, global float *out)
+{
+    size_t feature = get_global_id(0), bag = get_global_id(1),
+           width = get_global_size(0);
+    float sum = 0;
+
+    for (int j = starts[bag]; j < starts[bag + 1]; j++)
+        sum += table[words[j] * width + feature];
+    out[bag * width + feature] = sum;
+}
+
+kernel void collatz(global const uint *starts, global ushort *lengths)
+{
+    ulong n = starts[get_global_id(0)];
+    ushort steps = 0;
+
+    for (; n != 1; steps++) {
+        if (n % 2 == 0)
+            n /= 2;
+        else
+            n = 3 * n + 1;
+    }
+    lengths[get_global_id(0)] = steps;
+}
+
+kernel void permute_records(global const uint *places, global const float4 *in,
+                            global float4 *out)
+{
+    size_t i = get_global_id(0);
+
+    out[places[i]] = in[i];
+}

@@ -1,0 +1,165 @@
+/* Kernels limited by local memory and barriers. */
+
+kernel void scan_doubling(global const int *in, global int *out,
+                          local int *buffers)
+{
+    int id = get_local_id(0), n = get_local_size(0), side = 0;
+
+    buffers[id] = in[get_global_id(0)];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int offset = 1; offset < n; offset *= 2) {
+        int sum = buffers[side + id];
+
+        if (id >= offset)
+            sum += buffers[side + id - offset];
+        side = n - side;
+        buffers[side + id] = sum;
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    out[get_global_id(0)] = buffers[side + id];
+}
+
+kernel __attribute__((reqd_work_group_size(512, 1, 1))) void
+bitonic_sort(global const uint *in, global uint *out)
+{
+    local uint keys[1024];
+    uint id = get_local_id(0), first = get_group_id(0) * 1024;
+
+    keys[id] = in[first + id];
+    keys[id + 512] = in[first + id + 512];
+    for (uint size = 2; size <= 1024; size <<= 1) {
+        for (uint stride = size / 2; stride > 0; stride >>= 1) {
+            barrier(CLK_LOCAL_MEM_FENCE);
+            uint low = 2 * id - (id & (stride - 1));
+            uint a = keys[low], b = keys[low + stride];
+
+            if ((a > b) == ((low & size) == 0)) {
+                keys[low] = b;
+                keys[low + stride] = a;
+            }
+        }
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[first + id] = keys[id];
+    out[first + id + 512] = keys[id + 512];
+}
+
+/* Stockham's radix-2 transform, one for each work-group. */
+kernel void fft512(global const float2 *in, global float2 *out)
+{
+    local float2 data[512];
+    int id = get_local_id(0), first = get_group_id(0) * 512;
+    float2 a = in[first + id], b = in[first + id + 256];
+
+    for (int span = 1; span < 512; span <<= 1) {
+        int k = id & (span - 1), to = 2 * id - k;
+        float angle = -M_PI_F * k / span;
+        float c = native_cos(angle), s = native_sin(angle);
+        float2 turned = (float2)(b.x * c - b.y * s, b.x * s + b.y * c);
+
+        data[to] = a + turned;
+        data[to + span] = a - turned;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        a = data[id];
+        b = data[id + 256];
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    out[first + id] = a;
+    out[first + id + 256] = b;
+}
+
+kernel void bank_conflicts(global float *out, int stride, int reads)
+{
+    local float table[4096];
+    int id = get_local_id(0);
+    float sum = 0;
+
+    for (int i = id; i < 4096; i += get_local_size(0))
+        table[i] = i;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int i = 0; i < reads; i++)
+        sum += table[(id * stride + i) & 4095];
+    out[get_global_id(0)] = sum;
+}
+
+#define RADIUS 4
+#define SIDE (16 + 2 * RADIUS)
+
+kernel void blur_tile(global const float *in, constant float *mask,
+                      global float *out)
+{
+    local float tile[SIDE][SIDE];
+    int x = get_local_id(0), y = get_local_id(1);
+    int width = get_global_size(0), height = get_global_size(1);
+    int left = get_group_id(0) * 16 - RADIUS,
+        top = get_group_id(1) * 16 - RADIUS;
+    float sum = 0;
+
+    for (int j = y; j < SIDE; j += 16)
+        for (int i = x; i < SIDE; i += 16)
+            tile[j][i] = in[clamp(top + j, 0, height - 1) * width +
+                            clamp(left + i, 0, width - 1)];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int j = 0; j <= 2 * RADIUS; j++)
+        for (int i = 0; i <= 2 * RADIUS; i++)
+            sum += mask[j * (2 * RADIUS + 1) + i] * tile[y + j][x + i];
+    out[get_global_id(1) * width + get_global_id(0)] = sum;
+}
+
+float group_sum(float value, local float *scratch)
+{
+    size_t id = get_local_id(0);
+
+    scratch[id] = value;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (size_t width = get_local_size(0) / 2; width > 0; width /= 2) {
+        if (id < width)
+            scratch[id] += scratch[id + width];
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    value = scratch[0];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return value;
+}
+
+kernel void layer_norm(global const float *in, global const float *gain,
+                       global float *out, local float *scratch)
+{
+    float n = get_local_size(0), x = in[get_global_id(0)];
+    float d = x - group_sum(x, scratch) / n;
+    float variance = group_sum(d * d, scratch) / n;
+
+    out[get_global_id(0)] = gain[get_local_id(0)] * d * rsqrt(variance + 1e-5f);
+}
+
+/* Needleman and Wunsch's alignment, an antidiagonal at a time. */
+kernel void align_wavefront(global const uchar *first,
+                            global const uchar *second, global int *scores,
+                            int gap)
+{
+    local int score[65][66];
+    local uchar letters[64];
+    int row = get_local_id(0) + 1;
+    uchar mine = first[get_global_id(0)];
+
+    letters[row - 1] = second[get_global_id(0)];
+    score[row][0] = score[0][row] = -gap * row;
+    if (row == 1)
+        score[0][0] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int diagonal = 2; diagonal <= 128; diagonal++) {
+        int column = diagonal - row;
+
+        if (column >= 1 && column <= 64) {
+            int match = score[row - 1][column - 1] +
+                        (mine == letters[column - 1] ? 1 : -1);
+
+            score[row][column] =
+                max(match,
+                    max(score[row - 1][column], score[row][column - 1]) - gap);
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    if (row == 64)
+        scores[get_group_id(0)] = score[64][64];
+}

@@ -1,0 +1,103 @@
+/* Kernels limited by precise or native mathematical functions. */
+
+kernel void mri_q(global const float4 *voxels, constant float4 *samples,
+                  global float2 *q, int count)
+{
+    float4 p = voxels[get_global_id(0)];
+    float real = 0, imaginary = 0;
+
+    for (int k = 0; k < count; k++) {
+        float4 s = samples[k];
+        float phase = 2 * M_PI_F * (s.x * p.x + s.y * p.y + s.z * p.z);
+
+        real += s.w * native_cos(phase);
+        imaginary += s.w * native_sin(phase);
+    }
+    q[get_global_id(0)] = (float2)(real, imaginary);
+}
+
+kernel void direct_dft(global const float *signals, global float2 *spectra,
+                       int n)
+{
+    int k = get_global_id(0), first = get_global_id(1) * n;
+    float2 sum = 0;
+
+    for (int t = 0; t < n; t++) {
+        float angle = -2 * M_PI_F * k * t / n;
+
+        sum += signals[first + t] * (float2)(cos(angle), sin(angle));
+    }
+    spectra[first + k] = sum;
+}
+
+kernel void tone_map(global const uchar4 *in, global uchar4 *out, float gamma,
+                     float exposure)
+{
+    size_t i = get_global_id(1) * get_global_size(0) + get_global_id(0);
+    float3 light =
+        exposure * pow(convert_float3(in[i].xyz) / 255, (float3)gamma);
+    float3 shown = pow(light / (1 + light), (float3)(1 / gamma));
+
+    out[i] = (uchar4)(convert_uchar3_sat_rte(255 * shown), 255);
+}
+
+float next_uniform(uint *state)
+{
+    *state = *state * 1664525 + 1013904223;
+    return ((*state >> 8) + 1) * 0x1p-24f;
+}
+
+kernel void asian_option(global const uint *seeds, global float *payoff,
+                         float drift, float volatility, int days)
+{
+    uint state = seeds[get_global_id(0)];
+    float price = 100, sum = 0;
+
+    for (int day = 0; day < days; day++) {
+        float radius = native_sqrt(fabs(2 * native_log(next_uniform(&state))));
+        float shock = radius * native_cos(2 * M_PI_F * next_uniform(&state));
+
+        price *= native_exp(drift + volatility * shock);
+        sum += price;
+    }
+    payoff[get_global_id(0)] = fmax(sum / days - 100, 0);
+}
+
+kernel void gated_recurrence(global const float *restrict inputs,
+                             global const float *restrict weights,
+                             global float *restrict out, int steps)
+{
+    size_t id = get_global_id(0), cells = get_global_size(0);
+    float w = weights[id], h = 0;
+
+    for (int t = 0; t < steps; t++) {
+        float x = inputs[t * cells + id];
+        float gate = 1 / (1 + exp(-(x + w * h)));
+        float gelu = 0.5f * x * (1 + erf(x * M_SQRT1_2_F));
+
+        h = mix(h, tanh(gelu + w * h), gate);
+    }
+    out[id] = h;
+}
+
+constant sampler_t clamped = CLK_NORMALIZED_COORDS_FALSE |
+                             CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+
+kernel void bilateral_image(read_only image2d_t in, write_only image2d_t out,
+                            int radius, float by_space, float by_value)
+{
+    int2 at = (int2)(get_global_id(0), get_global_id(1));
+    float centre = read_imagef(in, clamped, at).x, sum = 0, total = 0;
+
+    for (int y = -radius; y <= radius; y++) {
+        for (int x = -radius; x <= radius; x++) {
+            float value = read_imagef(in, clamped, at + (int2)(x, y)).x;
+            float d = value - centre;
+            float weight = exp(-by_space * (x * x + y * y) - by_value * d * d);
+
+            sum += weight * value;
+            total += weight;
+        }
+    }
+    write_imagef(out, at, (float4)(sum / total));
+}
