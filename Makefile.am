@@ -17,6 +17,7 @@ EXTRA_DIST = LICENSE bootstrap docs traces/examples
 include traces/Makefile.fragment
 include traces/record/Makefile.fragment
 if EXAMPLES
+include devices/calibrate/Makefile.fragment
 include traces/examples/Makefile.fragment
 endif
 if SIMULATOR

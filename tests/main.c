@@ -23,6 +23,7 @@ static const struct {
     {"handover", test_handover},
     {"real_programs", test_real_programs},
     {"examples", test_examples},
+    {"calibrate", test_calibrate},
 };
 
 int main(int argc, char **argv)

@@ -41,6 +41,7 @@ void test_inputs(struct tally *tally);
 void test_handover(struct tally *tally);
 void test_real_programs(struct tally *tally);
 void test_examples(struct tally *tally);
+void test_calibrate(struct tally *tally);
 
 /* All that these functions return lasts until support_release. */
 void support_release(void);

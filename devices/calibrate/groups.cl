@@ -1,0 +1,48 @@
+/* Kernels that do next to nothing, so that their groups' costs show. */
+
+/* Word `a` & ITEM of one half of the data. */
+#define WORD(half) data[(ITEM & a) + half * (DATA_BYTES / 8)]
+
+/* The first item holds its group for a time that can be measured apart. */
+void hold(global uint *sink, uint trips, uint zero, local uint *shared)
+{
+    if (MEMBER == 0) {
+        uint x = zero;
+
+        EACH_TRIP UNROLLED(i, 16) x = x * x + zero;
+        shared[zero] = x;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (zero)
+        *sink = *shared;
+}
+
+#define BODY(name, statement)                                                  \
+    KERNEL(name) { statement; }                                                \
+    KERNEL_WITH(held_##name, local uint *shared)                               \
+    {                                                                          \
+        hold(sink, trips, zero, shared);                                       \
+        statement;                                                             \
+    }
+
+BODY(empty, )
+BODY(store, WORD(1) = zero)
+BODY(load_store, WORD(1) = WORD(0))
+
+/* With nothing between them, barriers could be merged. */
+KERNEL(barriers)
+{
+    uint x = MEMBER;
+
+    EACH_TRIP UNROLLED(i, ACCESSES) {
+        x = x * x + zero;
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    KEEP(x);
+}
+
+KERNEL(tell_group_size)
+{
+    if ((get_global_id(0) | get_global_id(1) | get_global_id(2)) == 0)
+        UNROLLED(i, 3) notes[i] = get_local_size(i);
+}

@@ -1,0 +1,226 @@
+/* The rates of L2 and DRAM. A byte per nanosecond is a GB/s. */
+#include "devices/calibrate/experiments.h"
+
+enum {
+    VECTOR_BYTES = 16,
+    SECTOR_BYTES = 32,
+    /* Large against L1, so that few loads hit there, and small against L2. */
+    RESIDENT_MIB = 8,
+    REPEATS = 51
+};
+
+static const char *const directions[] = {"read", "write"};
+
+/* Separate launches, because within one a group's share would stay in L1. */
+static void report_rereading(struct bench *bench, const char *reader,
+                             cl_uint mib, cl_uint groups)
+{
+    struct launch launch = {.kernel = "read_once",
+                            .groups = groups,
+                            .group_size = BENCH_GROUP,
+                            .values = {mib * MIB / VECTOR_BYTES}};
+    struct launch idle = {
+        .kernel = launch.kernel, .groups = 1, .group_size = BENCH_GROUP};
+    double time_ns = timing_median_ns(bench, launch, REPEATS) -
+                     timing_median_ns(bench, idle, REPEATS);
+
+    bench_report(bench, mib * MIB / time_ns, "GB/s",
+                 "reader=%s footprint=%uMiB", reader, mib);
+}
+
+static void report_sharing(struct bench *bench, const char *reader, cl_uint mib,
+                           struct launch launch)
+{
+    launch.groups = bench->units;
+    launch.group_size = bench->max_group;
+    bench_report(bench,
+                 (double)launch.groups * launch.group_size * BENCH_ACCESSES *
+                     VECTOR_BYTES / timing_trip_ns(bench, launch),
+                 "GB/s", "reader=%s footprint=%uMiB", reader, mib);
+}
+
+void traffic_l2_capacity(struct bench *bench)
+{
+    static const cl_uint footprints_mib[] = {
+        2, 4, 8, 12, 16, 20, 24, 28, 32, 36, 40, 44, 48, 56, 64, 80, 96, 128};
+
+    bench_build(bench, "traffic.cl", "");
+    FOR_ROWS (bench, mib, footprints_mib) {
+        cl_uint vectors = *mib * MIB / VECTOR_BYTES;
+        struct launch lap = {.kernel = "read_all",
+                             .trips =
+                                 vectors / bench->max_group / BENCH_ACCESSES,
+                             .values = {vectors}};
+        struct launch random = {
+            .kernel = "read_anywhere",
+            .values = {bench->warp, VECTOR_BYTES, vectors / bench->warp}};
+
+        if (*mib > bench->data_bytes / MIB)
+            break;
+        /* The groups of a single wave land on the same units each time. */
+        report_rereading(bench, "same", *mib, bench->units * 4);
+        report_rereading(bench, "any", *mib, vectors / BENCH_GROUP / 4);
+        report_sharing(bench, "all", *mib, lap);
+        report_sharing(bench, "random", *mib, random);
+    }
+}
+
+/* Aligned runs at random places, in which each lane moves `width` bytes and
+ * lanes are `pitch` bytes apart. */
+struct runs {
+    cl_uint bytes, width, pitch;
+};
+
+/* With no `groups`, on the whole device. */
+static double runs_per_ns(struct bench *bench, const char *direction,
+                          struct runs runs, cl_uint mib, cl_uint groups)
+{
+    g_autofree char *kernel =
+        g_strdup_printf("random_%s_%u", direction, runs.width);
+    cl_uint lanes = runs.bytes / runs.pitch;
+    struct launch launch = {
+        .kernel = kernel,
+        .groups = groups ? groups : bench->units * 2,
+        .group_size = bench->max_group,
+        .values = {lanes, runs.pitch,
+                   g_bit_storage(mib * MIB / runs.bytes - 1)}};
+
+    return (double)launch.groups * launch.group_size * BENCH_ACCESSES / lanes /
+           timing_trip_ns(bench, launch);
+}
+
+static void report_requests(struct bench *bench, const char *direction,
+                            struct runs runs)
+{
+    static const cl_uint group_counts[] = {1, 8, 32};
+    double sectors = (double)runs.bytes / SECTOR_BYTES;
+    g_autofree char *setting = g_strdup_printf(
+        "access=%s sectors=%g fill=%s width=%uB", direction, sectors,
+        runs.width == runs.pitch ? "full" : "partial", runs.width);
+
+    bench_report(bench,
+                 sectors * runs_per_ns(bench, direction, runs, RESIDENT_MIB, 0),
+                 "sectors/ns", "%s units=all", setting);
+    FOR_ROWS (bench, groups, group_counts)
+        bench_report(
+            bench,
+            sectors *
+                runs_per_ns(bench, direction, runs, RESIDENT_MIB, *groups) /
+                bench->cycles_per_ns / *groups,
+            "sectors/cycle/unit", "%s units=%u", setting, *groups);
+}
+
+void traffic_l2_requests(struct bench *bench)
+{
+    static const struct runs kinds[] = {
+        {32, 4, 4},   {64, 4, 4},   {128, 4, 4},   /* whole sectors */
+        {32, 16, 16}, {64, 16, 16}, {128, 16, 16}, /* the same in vectors */
+        {32, 4, 32},  {64, 4, 32},  {128, 4, 32},  /* one word of each */
+    };
+
+    bench_build(bench, "traffic.cl", "");
+    FOR_ROWS (bench, direction, directions) {
+        FOR_ROWS (bench, runs, kinds)
+            report_requests(bench, *direction, *runs);
+    }
+}
+
+void traffic_streams(struct bench *bench)
+{
+    static const struct {
+        const char *kernel;
+        int reads, writes;
+    } streams[] = {{"stream_read", 1, 0},
+                   {"stream_write", 0, 1},
+                   {"stream_copy", 1, 1},
+                   {"stream_update", 1, 1},
+                   {"stream_add", 2, 1}};
+
+    bench_build(bench, "traffic.cl", "");
+    FOR_ROWS (bench, stream, streams) {
+        struct launch launch = {.kernel = stream->kernel,
+                                .group_size = BENCH_GROUP};
+        int bytes =
+            (stream->reads + stream->writes) * BENCH_GROUP * VECTOR_BYTES;
+
+        bench_report(bench, bytes / timing_group_ns(bench, launch), "GB/s",
+                     "kernel=%s reads=%d writes=%d", stream->kernel,
+                     stream->reads, stream->writes);
+    }
+}
+
+void traffic_random(struct bench *bench)
+{
+    static const struct runs kinds[] = {
+        {32, 4, 4},    {4, 4, 4},     {64, 4, 4},     {128, 4, 4},
+        {256, 16, 16}, {512, 16, 16}, {1024, 16, 16}, {4096, 16, 16}};
+    const cl_uint footprints_mib[] = {bench->data_bytes / MIB,
+                                      bench->data_bytes / MIB / 4};
+
+    bench_build(bench, "traffic.cl", "");
+    FOR_ROWS (bench, mib, footprints_mib) {
+        FOR_ROWS (bench, direction, directions) {
+            FOR_ROWS (bench, runs, kinds)
+                bench_report(bench,
+                             runs->bytes *
+                                 runs_per_ns(bench, *direction, *runs, *mib, 0),
+                             "GB/s", "access=%s footprint=%uMiB run=%uB",
+                             *direction, *mib, runs->bytes);
+        }
+    }
+}
+
+void traffic_strides(struct bench *bench)
+{
+    static const cl_uint strides[] = {4, 8, 16, 32, 64, 128, 256, 512, 1024};
+
+    bench_build(bench, "traffic.cl", "");
+    FOR_ROWS (bench, direction, directions) {
+        g_autofree char *kernel = g_strdup_printf("strided_%s", *direction);
+
+        FOR_ROWS (bench, stride, strides) {
+            struct launch launch = {.kernel = kernel,
+                                    .group_size = BENCH_GROUP,
+                                    .groups = bench->units * 16,
+                                    .values = {*stride / 4}};
+
+            bench_report(
+                bench,
+                BENCH_GROUP * BENCH_ACCESSES / timing_group_ns(bench, launch),
+                "words/ns", "access=%s stride=%uB", *direction, *stride);
+        }
+    }
+}
+
+static void report_in_flight(struct bench *bench, cl_uint width, cl_uint loads,
+                             cl_uint warps)
+{
+    g_autofree char *kernel = g_strdup_printf("in_flight_%u_%u", width, loads);
+    g_autofree char *setting =
+        g_strdup_printf("width=%uB loads=%u warps=%u", width, loads, warps);
+    cl_uint items = warps * bench->warp;
+    cl_uint groups = (items - 1) / bench->max_group + 1;
+    double trip_ns =
+        timing_trip_ns(bench, (struct launch){.kernel = kernel,
+                                              .groups = bench->units * groups,
+                                              .group_size = items / groups});
+
+    bench_report(bench, bench->units * items * width * loads / trip_ns, "GB/s",
+                 "%s", setting);
+    bench_report(bench, trip_ns * bench->cycles_per_ns, "cycles", "%s",
+                 setting);
+}
+
+void traffic_in_flight(struct bench *bench)
+{
+    static const cl_uint warp_counts[] = {1, 4, 8, 16, 24, 32, 48, 64};
+    static const struct {
+        cl_uint width, loads;
+    } kinds[] = {{4, 1}, {4, 2}, {4, 4}, {4, 8}, {16, 1}, {16, 4}};
+
+    bench_build(bench, "traffic.cl", "");
+    FOR_ROWS (bench, kind, kinds) {
+        FOR_ROWS (bench, warps, warp_counts)
+            report_in_flight(bench, kind->width, kind->loads, *warps);
+    }
+}
