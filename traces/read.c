@@ -14,7 +14,8 @@
 #define SHAPE " [groups=N | global=N] [group-size=N] [offset=N]"
 
 static const char *const call_syntax[TRACE_OPS] = {
-    [TRACE_LAUNCH] = "QUEUE KERNEL [args=LIST] [time=TIME]" SHAPE COMMAND_TAIL,
+    [TRACE_LAUNCH] = "QUEUE KERNEL [args=LIST] [time=TIME] [profile=NAME]" SHAPE
+        COMMAND_TAIL,
     [TRACE_WRITE] = "QUEUE BUFFER" EXTENT " [pinned] [blocking]" COMMAND_TAIL,
     [TRACE_READ] = "QUEUE BUFFER" EXTENT " [pinned] [blocking]" COMMAND_TAIL,
     [TRACE_COPY] = "QUEUE FROM TO" EXTENT " [to-offset=SIZE]" COMMAND_TAIL,
@@ -62,12 +63,20 @@ static const struct verb {
      reader_read_buffer},
     {"kernel",
      "NAME [time=TIME | group-time=TIME]" SHAPE
-     " [registers=N] [local=SIZE] [function=TEXT]",
+     " [registers=N] [local=SIZE] [function=TEXT] [access=LETTERS]",
      reader_read_kernel},
     {"phase",
      "[ops=N] [chain=N] [slowest=N] [global=SIZE] [local=SIZE] "
      "[barrier=local|global] [repeat=N]",
      reader_read_phase},
+    {"profile",
+     "NAME [groups=N] [group-size=N] [sampled=N] [spread=N] [registers=N] "
+     "[data-dependent] [load=LIST peak=LIST]",
+     reader_read_profile},
+    {"traffic", "reads|writes|atomics [arg=N] [FIGURE=N]... [reuse=LIST]",
+     reader_read_stream},
+    {"width", "LANES [active=N] [passes=N] [requests=N]", reader_read_width},
+    {"fault", "KERNEL KIND [file=TEXT] [line=N] TEXT", reader_read_fault},
     {"device", "NAME [model=TEXT] [cpu] [units=N] [posed-as=TEXT]",
      reader_read_device},
     {"unmodelled", "TEXT [count=N]", reader_read_note},
@@ -331,7 +340,9 @@ static void open_outline(struct outline *outline, struct trace *trace)
 {
     struct reader *reader = &outline->reader;
 
-    *outline = (struct outline){.reader.trace = trace, .rounds = {1}};
+    *outline = (struct outline){.reader.trace = trace,
+                                .reader.open_profile = TRACE_NONE,
+                                .rounds = {1}};
     outline->kept = g_array_new(FALSE, FALSE, sizeof(struct kept));
     outline->kept_text = g_string_chunk_new(4096);
     for (int i = 0; i < READER_NAMESPACES; i++)

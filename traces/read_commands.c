@@ -56,6 +56,21 @@ static void read_args(struct reader *reader, uint32_t previous)
     }
 }
 
+/* Like an argument, a profile holds until a launch names another. */
+static uint32_t read_profile(struct reader *reader, uint32_t kernel,
+                             uint32_t previous)
+{
+    const struct trace *trace = reader->trace;
+    const char *name = reader_option(reader, "profile");
+
+    if (name && strcmp(name, "none") != 0)
+        return reader_find(reader, READER_PROFILES, name);
+    if (name || previous == TRACE_NONE)
+        return TRACE_AT(trace, kernel, kernel)->profile;
+    return g_array_index(trace->launches, struct trace_launch, previous)
+        .profile;
+}
+
 void reader_read_launch(struct reader *reader, struct trace_call *call)
 {
     struct trace_launch launch = {
@@ -69,6 +84,7 @@ void reader_read_launch(struct reader *reader, struct trace_call *call)
     launch.shape = TRACE_AT(reader->trace, kernel, launch.kernel)->shape;
     reader_read_shape(reader, &launch.shape);
     launch.time_ns = reader_time(reader, "time");
+    launch.profile = read_profile(reader, launch.kernel, *previous);
     read_args(reader, *previous);
     *previous =
         trace_add_launch(reader->trace, launch, reader->args, *previous);

@@ -123,7 +123,7 @@ void reader_read_shape(struct reader *reader, struct trace_shape *shape)
 void reader_read_kernel(struct reader *reader)
 {
     struct trace *trace = reader->trace;
-    struct trace_kernel kernel = {.phases.first = trace->phases->len};
+    struct trace_kernel kernel = {.profile = TRACE_NONE};
     uint32_t no_launch = TRACE_NONE;
 
     kernel.name = declare(reader, READER_KERNELS, trace->kernels);
@@ -134,57 +134,19 @@ void reader_read_kernel(struct reader *reader)
     kernel.registers =
         (uint64_t)reader_quantity(reader, "registers", QUANTITY_COUNT, 0);
     kernel.local_bytes = reader_size(reader, "local");
+    kernel.access = text_option(reader, "access");
+    if (kernel.access && kernel.access[strspn(kernel.access, "rwb-")])
+        reader_fail(reader,
+                    "found access=%.80s; expected r, w, b or - for each "
+                    "argument",
+                    kernel.access);
+    reader->open_profile = TRACE_NONE;
     kernel.time_ns = reader_time(reader, "time");
     kernel.group_time_ns = reader_time(reader, "group-time");
     if (kernel.time_ns >= 0 && kernel.group_time_ns >= 0)
         reader_fail(reader, "found both time= and group-time=; expected one");
     g_array_append_val(trace->kernels, kernel);
     g_array_append_val(reader->last_launches, no_launch);
-}
-
-static enum trace_fence read_fence(struct reader *reader)
-{
-    const char *fence = reader_option(reader, "barrier");
-
-    if (!fence)
-        return TRACE_NO_BARRIER;
-    if (g_ascii_strcasecmp(fence, "global") == 0)
-        return TRACE_FENCE_GLOBAL;
-    if (g_ascii_strcasecmp(fence, "local") != 0)
-        reader_fail(reader, "found barrier=%.80s; expected local or global",
-                    fence);
-    return TRACE_FENCE_LOCAL;
-}
-
-void reader_read_phase(struct reader *reader)
-{
-    struct trace *trace = reader->trace;
-    struct trace_kernel *kernel;
-    struct trace_phase phase = {.fence = read_fence(reader)};
-
-    if (trace->kernels->len == 0) {
-        reader_fail(reader, "a phase has no kernel; expected one before it");
-        return;
-    }
-    kernel = TRACE_AT(trace, kernel, trace->kernels->len - 1);
-    if (kernel->time_ns >= 0 || kernel->group_time_ns >= 0)
-        reader_fail(reader,
-                    "kernel %s already has a time; expected a time or phases, "
-                    "not both",
-                    kernel->name);
-    phase.ops = reader_quantity(reader, "ops", QUANTITY_NUMBER, 0);
-    phase.chain_ops =
-        reader_quantity(reader, "chain", QUANTITY_NUMBER, phase.ops);
-    phase.slowest_ops =
-        reader_quantity(reader, "slowest", QUANTITY_NUMBER, phase.ops);
-    phase.global_bytes = (double)reader_size(reader, "global");
-    phase.local_bytes = (double)reader_size(reader, "local");
-    phase.repeat = reader_quantity(reader, "repeat", QUANTITY_COUNT, 1);
-    if (phase.chain_ops > phase.ops || phase.slowest_ops < phase.ops)
-        reader_fail(reader, "the counts contradict each other; expected "
-                            "chain <= ops <= slowest");
-    kernel->phases.count++;
-    g_array_append_val(trace->phases, phase);
 }
 
 void reader_read_note(struct reader *reader)

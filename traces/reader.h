@@ -17,6 +17,7 @@ enum reader_namespace {
     READER_QUEUES,
     READER_BUFFERS,
     READER_KERNELS,
+    READER_PROFILES,
     READER_THREADS,
     READER_EVENTS,
     READER_NAMESPACES
@@ -41,6 +42,7 @@ struct reader {
     GHashTable *set_events;
     GArray *args; /* scratch */
     uint32_t thread;
+    uint32_t open_profile; /* that takes the next phase, or TRACE_NONE */
     bool has_ended;
 };
 
@@ -90,10 +92,16 @@ void reader_read_device(struct reader *reader);
 void reader_read_queue(struct reader *reader);
 void reader_read_buffer(struct reader *reader);
 void reader_read_kernel(struct reader *reader);
-void reader_read_phase(struct reader *reader);
 void reader_read_note(struct reader *reader);
 /* Overrides whatever parts of `shape` the statement gives. */
 void reader_read_shape(struct reader *reader, struct trace_shape *shape);
+
+/* read_profiles.c */
+void reader_read_profile(struct reader *reader);
+void reader_read_phase(struct reader *reader);
+void reader_read_stream(struct reader *reader);
+void reader_read_width(struct reader *reader);
+void reader_read_fault(struct reader *reader);
 
 /* read_commands.c: each fills in call->detail. */
 void reader_read_launch(struct reader *reader, struct trace_call *call);

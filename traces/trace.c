@@ -19,6 +19,9 @@ struct trace *trace_new(const char *path)
     trace->buffers = ARRAY_OF(struct trace_buffer);
     trace->kernels = ARRAY_OF(struct trace_kernel);
     trace->phases = ARRAY_OF(struct trace_phase);
+    trace->profiles = ARRAY_OF(struct trace_profile);
+    trace->streams = ARRAY_OF(struct trace_stream);
+    trace->faults = ARRAY_OF(struct trace_fault);
     trace->notes = ARRAY_OF(struct trace_note);
     trace->threads = g_ptr_array_new();
     trace->strings = g_string_chunk_new(4096);
@@ -33,7 +36,8 @@ void trace_free(struct trace *trace)
     GArray *arrays[] = {trace->calls,     trace->launches, trace->args,
                         trace->transfers, trace->lists,    trace->devices,
                         trace->queues,    trace->buffers,  trace->kernels,
-                        trace->phases,    trace->notes};
+                        trace->phases,    trace->notes,    trace->profiles,
+                        trace->streams,   trace->faults};
 
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(arrays[i]);
@@ -123,6 +127,7 @@ uint32_t trace_add_launch(struct trace *trace, struct trace_launch launch,
 
     if (before && has_args(trace, before, args)) {
         if (before->time_ns == launch.time_ns &&
+            before->profile == launch.profile &&
             memcmp(&before->shape, &launch.shape, sizeof launch.shape) == 0)
             return previous;
         launch.args = before->args;
@@ -132,6 +137,18 @@ uint32_t trace_add_launch(struct trace *trace, struct trace_launch launch,
     }
     g_array_append_val(trace->launches, launch);
     return trace->launches->len - 1;
+}
+
+struct trace_shape trace_choose_group(struct trace_shape shape,
+                                      uint64_t most_items)
+{
+    if (shape.group[0] > 0)
+        return shape;
+    shape.group[0] = CLAMP(shape.global[0], 1, most_items);
+    shape.group[1] = shape.group[2] = 1;
+    while (shape.global[0] % shape.group[0] != 0)
+        shape.group[0]--;
+    return shape;
 }
 
 void trace_add_note(struct trace *trace, const char *text, uint64_t count)
@@ -145,6 +162,22 @@ void trace_add_note(struct trace *trace, const char *text, uint64_t count)
         }
     }
     g_array_append_val(trace->notes, note);
+}
+
+char *trace_describe_fault(const struct trace *trace,
+                           const struct trace_fault *fault)
+{
+    GString *text = g_string_new("kernel ");
+
+    g_string_append(text, TRACE_AT(trace, kernel, fault->kernel)->function);
+    if (fault->line)
+        g_string_append_printf(text, ", line %u", fault->line);
+    if (fault->file)
+        g_string_append_printf(text, " of %s", fault->file);
+    g_string_append_printf(text, ": %s%s",
+                           fault->kind >= WORK_CRASH ? "not profiled: " : "",
+                           fault->text);
+    return g_string_free(text, FALSE);
 }
 
 const char *trace_op_word(enum trace_op op)

@@ -5,6 +5,7 @@
 #define TRACES_TRACE_H
 
 #include "traces/error.h"
+#include "traces/work.h"
 
 #include <stdint.h>
 
@@ -54,11 +55,6 @@ enum trace_call_flag {
     TRACE_TO_HOST = 1 << 7,
     TRACE_FAILED = 1 << 8,
     TRACE_UNFINISHED = 1 << 9 /* the recording ended before the command did */
-};
-
-/* A run of elements in one of the trace's arrays. */
-struct trace_span {
-    uint32_t first, count;
 };
 
 struct trace_call {
@@ -118,26 +114,15 @@ struct trace_shape {
     uint64_t is_empty; /* a launch of no work-items; wide, to leave no gap */
 };
 
-enum trace_fence {
-    TRACE_NO_BARRIER,
-    TRACE_FENCE_LOCAL,
-    TRACE_FENCE_GLOBAL
-};
-
-/* What an average work-item does before the barrier that ends the phase. */
-struct trace_phase {
-    double ops, chain_ops, slowest_ops;
-    double global_bytes, local_bytes;
-    double repeat;
-    enum trace_fence fence;
-};
-
 struct trace_kernel {
     const char *name, *function;
     struct trace_shape shape;
     uint64_t registers, local_bytes;
     int64_t time_ns, group_time_ns; /* or TRACE_NO_TIME */
-    struct trace_span phases;
+    /* A letter for each argument: r if it may be read, w if written, b if both,
+     * and - if neither. NULL if the trace does not say. */
+    const char *access;
+    uint32_t profile; /* of the phases written under it, or TRACE_NONE */
 };
 
 enum trace_arg_kind {
@@ -160,6 +145,7 @@ struct trace_launch {
     int64_t time_ns; /* overrides the kernel's; or TRACE_NO_TIME */
     struct trace_span args;
     uint32_t kernel;
+    uint32_t profile; /* or TRACE_NONE */
 };
 
 struct trace_place {
@@ -185,7 +171,8 @@ struct trace {
     char *sha256; /* of the text, once unzipped; NULL unless asked for */
     bool is_recorded, is_cut_short;
     GArray *calls, *launches, *args, *transfers, *lists;
-    GArray *devices, *queues, *buffers, *kernels, *phases, *notes;
+    GArray *devices, *queues, *buffers, *kernels, *notes;
+    GArray *profiles, *phases, *streams, *faults;
     GPtrArray *threads; /* names */
     GStringChunk *strings;
 };
@@ -266,8 +253,17 @@ bool trace_is_in_bounds(const struct trace *trace,
 uint32_t trace_add_launch(struct trace *trace, struct trace_launch launch,
                           const GArray *args, uint32_t previous);
 
+/* Where a shape has no group size, gives it the one that a driver would: the
+ * largest row of up to `most_items` that divides the launch. */
+struct trace_shape trace_choose_group(struct trace_shape shape,
+                                      uint64_t most_items);
+
 /* Counts a note, adding it if its text is new. */
 void trace_add_note(struct trace *trace, const char *text, uint64_t count);
+
+/* Such as "scan, line 7: ...", for messages. The caller frees it. */
+char *trace_describe_fault(const struct trace *trace,
+                           const struct trace_fault *fault);
 
 /* The word that starts such a statement. */
 const char *trace_op_word(enum trace_op op);

@@ -119,7 +119,8 @@ static uint32_t declare(struct converter *converter,
                                   .shape = *shape,
                                   .local_bytes = object->local_bytes,
                                   .time_ns = TRACE_NO_TIME,
-                                  .group_time_ns = TRACE_NO_TIME};
+                                  .group_time_ns = TRACE_NO_TIME,
+                                  .profile = TRACE_NONE};
 
     if (index != TRACE_NONE)
         return index;
@@ -140,7 +141,8 @@ bool converter_fill_launch(struct converter *converter,
         (const struct spool_launch *)(record + 1);
     struct kernel_object *object = find_kernel(converter, detail->kernel);
     bool has_group = detail->group[0] && detail->group[1] && detail->group[2];
-    struct trace_launch launch = {.time_ns = TRACE_NO_TIME};
+    struct trace_launch launch = {.time_ns = TRACE_NO_TIME,
+                                  .profile = TRACE_NONE};
     uint32_t *previous;
 
     if (!object)
