@@ -16,6 +16,9 @@ EXTRA_DIST = LICENSE bootstrap docs traces/examples
 
 include traces/Makefile.fragment
 include traces/record/Makefile.fragment
+if PROFILER
+include traces/profile/Makefile.fragment
+endif
 if EXAMPLES
 include devices/calibrate/Makefile.fragment
 include traces/examples/Makefile.fragment

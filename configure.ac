@@ -16,6 +16,9 @@ AC_SEARCH_LIBS([ceil], [m])
 AC_ARG_ENABLE([simulator], [AS_HELP_STRING([--disable-simulator],
     [build only cpsim-record, for a GPU node without SimGrid])],
     [], [enable_simulator=yes])
+AC_ARG_ENABLE([profiler], [AS_HELP_STRING([--disable-profiler],
+    [do without LLVM, and so without kernel profiles])],
+    [], [enable_profiler=$enable_simulator])
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror],
     [treat warnings as errors])])
 AC_ARG_ENABLE([sanitizers], [AS_HELP_STRING([--enable-sanitizers],
@@ -42,8 +45,25 @@ AS_IF([test "$enable_simulator" = yes], [
     PKG_CHECK_MODULES([SIMULATOR], [simgrid >= 3.32 sqlite3 inih jansson])
     PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_tests=yes], [:])
 ])
+AC_ARG_VAR([LLVM_CONFIG], [llvm-config of the LLVM for the profiler, 15 or later])
+AS_IF([test "$enable_profiler" = yes], [
+    AC_PATH_PROGS([LLVM_CONFIG], [llvm-config-15 llvm-config-16 llvm-config-17 \
+        llvm-config-18 llvm-config-19 llvm-config-20 llvm-config-21 \
+        llvm-config-22 llvm-config], [false])
+    llvm_major=$($LLVM_CONFIG --version | cut -d. -f1)
+    AS_IF([test "0$llvm_major" -lt 15], [AC_MSG_ERROR(
+        [the profiler needs LLVM 15 or later (llvm-15-dev), or --disable-profiler])])
+    AC_SUBST([LLVM_CPPFLAGS], ["-isystem $($LLVM_CONFIG --includedir)"])
+    AC_SUBST([LLVM_LIBS], ["-L$($LLVM_CONFIG --libdir) $($LLVM_CONFIG --libs)"])
+    AC_PATH_PROG([CLANG], [clang], [], [$($LLVM_CONFIG --bindir)])
+    AS_IF([test -z "$CLANG"],
+        [AC_MSG_ERROR([the profiler needs the clang of LLVM $llvm_major])])
+    PKG_CHECK_VAR([LIBCLC], [libclc], [libexecdir], [],
+        [AC_MSG_ERROR([the profiler needs libclc (libclc-$llvm_major)])])
+], [have_tests=no])
 PKG_CHECK_MODULES([OPENCL], [OpenCL], [have_opencl=yes], [have_tests=no])
 AM_CONDITIONAL([SIMULATOR], [test "$enable_simulator" = yes])
+AM_CONDITIONAL([PROFILER], [test "$enable_profiler" = yes])
 AM_CONDITIONAL([EXAMPLES], [test "$have_opencl" = yes])
 AM_CONDITIONAL([HAVE_TESTS], [test "$have_tests" = yes])
 

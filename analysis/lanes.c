@@ -127,9 +127,7 @@ static bool load_outline(struct lanes *lanes, sqlite3 *database, int64_t *run,
             database,
             "SELECT id, makespan_ns, trace, device, options,"
             " (SELECT min(called_ns) FROM commands"
-            "  WHERE run = runs.id AND engine IS NOT NULL),"
-            " EXISTS (SELECT 1 FROM commands"
-            "  WHERE run = runs.id AND time_source = 'cpu_placeholder')"
+            "  WHERE run = runs.id AND engine IS NOT NULL)"
             " FROM runs WHERE ?1 IN (0, id) ORDER BY id DESC LIMIT 1",
             -1, &row, NULL) != SQLITE_OK)
         return database_fail(database, error);
@@ -144,10 +142,9 @@ static bool load_outline(struct lanes *lanes, sqlite3 *database, int64_t *run,
     lanes->first_command_ns = sqlite3_column_double(row, 5);
     trace = g_path_get_basename(text_at(lanes, row, 2));
     options = text_at(lanes, row, 4);
-    lanes->title = g_strdup_printf(
-        "%s%s on %s%s%s", trace,
-        sqlite3_column_int(row, 6) ? " (CPU kernel times)" : "",
-        text_at(lanes, row, 3), *options ? " with " : "", options);
+    lanes->title =
+        g_strdup_printf("%s on %s%s%s", trace, text_at(lanes, row, 3),
+                        *options ? " with " : "", options);
     return true;
 }
 

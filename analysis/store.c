@@ -156,8 +156,8 @@ static void put_work(struct table *table, const struct launches *launches,
     put_integer(table, (int64_t)work->groups);
     put_integer(table,
                 (int64_t)kernel_residency(&launches->device->compute, work));
-    if (launches->times[index].source == LAUNCH_DESCRIBED)
-        put_real(table, work->stall_ns / work->group_ns);
+    if (trace_launch_of(launches->trace, call)->profile != TRACE_NONE)
+        put_real(table, work->stall);
     else
         put_nulls(table, 1);
 }

@@ -154,6 +154,9 @@ static void list_warnings(struct summary *summary, const struct trace *trace,
         g_ptr_array_add(summary->warnings,
                         g_strdup("the total leaves out kernels that had not "
                                  "finished when recorded"));
+    for (guint i = 0; i < trace->faults->len; i++)
+        g_ptr_array_add(summary->warnings,
+                        trace_describe_fault(trace, TRACE_AT(trace, fault, i)));
     for (guint i = 0; i < trace->notes->len; i++)
         g_ptr_array_add(summary->warnings,
                         g_strconcat("not modelled: ",

@@ -4,6 +4,7 @@
 #define DEVICES_DEVICE_H
 
 #include "traces/error.h"
+#include "traces/work.h"
 
 #include <stdint.h>
 
@@ -13,18 +14,39 @@
 
 struct device_compute {
     uint64_t units, simd_width, lanes, concurrent_kernels;
-    uint64_t groups_per_unit, items_per_unit, registers_per_unit;
+    uint64_t groups_per_unit, items_per_unit, registers_per_unit, register_step;
     uint64_t local_per_unit_bytes, local_overhead_bytes, local_width_bytes;
     uint64_t max_group_size, max_group_depth, max_local_bytes;
     double clock_ghz, dispatch_interval_ns;
-    double turnaround_cycles, op_cycles;
+    uint64_t logic_lanes, multiply_lanes, fp64_lanes, special_lanes,
+        image_lanes;
+    double turnaround_cycles, turnaround_per_warp_cycles;
+    double op_cycles, fp64_cycles, special_cycles, branch_cycles;
+    double local_cycles, pass_cycles, image_cycles;
+    double constant_cycles, constant_pass_cycles;
+    double overlap_loss, queueing;
     double barrier_cycles, barrier_per_warp_cycles, global_fence_cycles;
+};
+
+struct device_routines {
+    double slots[WORK_CLASSES - WORK_FIRST_ROUTINE];
+    double step_cycles, fp64_share;
+};
+
+struct device_unit_cache {
+    uint64_t bytes, least_bytes, read_width_bytes, write_width_bytes;
+    double latency_cycles;
+    bool holds_local;
 };
 
 struct device_memory {
     uint64_t bytes, max_allocation_bytes, constant_bytes;
-    uint64_t cache_bytes, cache_line_bytes;
-    double bytes_per_ns, fill_bytes_per_ns, latency_cycles;
+    uint64_t cache_bytes, cache_line_bytes, burst_bytes, page_cost_bytes;
+    double bytes_per_ns, fill_bytes_per_ns, one_way_gain;
+    double latency_cycles, spread_cycles, queueing_cycles;
+    double cache_edge, cache_copies, cache_latency_cycles, cache_spread_cycles;
+    double cache_bytes_per_ns, cache_write_bytes_per_ns, cache_requests_per_ns;
+    double part_cost, atomics_per_ns, atomic_turn_ns;
 };
 
 struct device_processor {
@@ -50,7 +72,7 @@ struct device_host {
 
 struct device_driver {
     bool overlaps, marker_is_barrier, waits_for_flush;
-    uint64_t group_size;
+    uint64_t group_size, reported_cache_bytes;
 };
 
 /* One key as it was given. */
@@ -64,10 +86,14 @@ struct device_setting {
 struct device {
     const char *name;
     const char *model; /* CL_DEVICE_NAME, or NULL */
-    bool is_altered;   /* its GPU is no longer the one that `model` names */
+    /* If its GPU is no longer the one that `model` names, that one's figures.
+     */
+    struct device *original;
     bool has_contention;
     uint64_t copy_engines;
     struct device_compute compute;
+    struct device_routines routines;
+    struct device_unit_cache unit_cache;
     struct device_memory memory;
     struct device_processor processor;
     struct device_link link;

@@ -165,7 +165,7 @@ static bool parse(struct loader *loader, GError **error)
         return false;
     }
     if (loader->has_model)
-        loader->device->is_altered = false;
+        g_clear_pointer(&loader->device->original, g_free);
     return true;
 }
 
@@ -221,6 +221,18 @@ struct device *device_load(const char *name, GError **error)
         }
     }
     return g_steal_pointer(&device);
+}
+
+struct device *device_load_model(const char *model)
+{
+    for (const struct catalogue_entry *entry = catalogue_entries; entry->name;
+         entry++) {
+        g_autoptr(Device) device = device_load(entry->name, NULL);
+
+        if (!device->original && g_strcmp0(device->model, model) == 0)
+            return g_steal_pointer(&device);
+    }
+    return NULL;
 }
 
 bool device_override(struct device *device, const char *assignment,

@@ -8,6 +8,9 @@
  * set. */
 struct device *device_load(const char *name, GError **error);
 
+/* The catalogue's device of that CL_DEVICE_NAME, or NULL. */
+struct device *device_load_model(const char *model);
+
 /* Applies "KEY=VALUE" from the command line. */
 bool device_override(struct device *device, const char *assignment,
                      GError **error);

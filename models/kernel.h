@@ -3,8 +3,10 @@
 #ifndef MODELS_KERNEL_H
 #define MODELS_KERNEL_H
 
-#include "devices/device.h"
-#include "traces/trace.h"
+#include "models/estimate.h"
+
+/* Shorter groups would fall below the precision of late dates. */
+#define KERNEL_SHORTEST_GROUP_NS 1.0
 
 /* What work-groups hold while they are resident on a unit. */
 struct kernel_footprint {
@@ -12,20 +14,32 @@ struct kernel_footprint {
 };
 
 struct kernel_work {
-    uint64_t groups;
+    uint64_t groups, group_size;
     struct kernel_footprint footprint; /* of one group */
     double group_ns;                   /* one group with a unit to itself */
-    double stall_ns;    /* the part of it that an average warp is at barriers */
-    double unit_share;  /* of the unit's throughput, which it uses meanwhile */
+    double stall;      /* the share of it that an average warp is at barriers */
+    double unit_share; /* of the unit's throughput, which it uses meanwhile */
     double group_bytes; /* its global traffic */
     double interval_ns; /* the least time between two groups' starts */
 };
 
-/* Fails, naming the limit, if not even one group fits. The times are filled in
- * if the kernel has phases or a group time. */
+/* Fails, naming the limit, if not even one group fits. Of the times, only a
+ * kernel's own group time is filled in. */
 bool kernel_work_of(const struct device *device, const struct trace *trace,
                     const struct trace_launch *launch, struct kernel_work *work,
                     GError **error);
+
+/* For a launch that has a profile. `phases` has room for its phases, or is
+ * NULL. */
+struct estimate kernel_estimate(const struct device *device,
+                                const struct trace *trace, uint32_t profile,
+                                const struct kernel_work *work,
+                                struct estimate_phase *phases);
+
+/* The resource of which a unit has least for the groups, such as "registers".
+ */
+const char *kernel_scarcest(const struct device_compute *compute,
+                            const struct kernel_work *work);
 
 /* Divides a whole launch's time among its waves. */
 void kernel_spread_time(const struct device *device, struct kernel_work *work,

@@ -1,6 +1,6 @@
 #include "models/launches.h"
 
-#include "models/cpu_time.h"
+#include "devices/load.h"
 #include "models/units.h"
 
 static const struct {
@@ -8,13 +8,15 @@ static const struct {
 } sources[LAUNCH_SOURCES] = {
     [LAUNCH_WRITTEN] = {"written", "written in the trace"},
     [LAUNCH_DESCRIBED] = {"described", "modelled from phases in the trace"},
+    [LAUNCH_PROFILED] = {"profiled", "modelled from a profile"},
     [LAUNCH_MEASURED] = {"measured", "measured on this GPU"},
+    [LAUNCH_SCALED] = {"scaled",
+                       "measured on another GPU, and scaled by the model"},
     [LAUNCH_UNSCALED] = {"unscaled",
                          "measured on another GPU, NOT scaled to this one"},
-    [LAUNCH_CPU_PLACEHOLDER] = {"cpu_placeholder",
-                                "PLACEHOLDER: timed on a CPU, not a GPU"},
     [LAUNCH_EMPTY] = {"empty", "empty, with no work-items"},
     [LAUNCH_LEFT_OUT] = {"left_out", "LEFT OUT: unfinished when recorded"},
+    [LAUNCH_UNKNOWN] = {"unknown", "UNKNOWN: it has no profile"},
 };
 
 const char *launch_source_key(enum launch_source source)
@@ -27,126 +29,261 @@ const char *launch_source_words(enum launch_source source)
     return sources[source].words;
 }
 
-struct planner {
-    struct launches *launches;
-    double *cpu_ns;
-    double *modelled_ns;   /* by element of trace->launches; 0 until needed */
-    uint32_t *timed_calls; /* by kernel: the launch to borrow a time from */
-    uint32_t works_known;
+/* What the model makes of a profile for groups of one kind on one device. */
+struct outcome {
+    struct {
+        const struct device *device;
+        uint64_t profile, groups, group_size;
+        struct kernel_footprint footprint;
+    } key;
+    struct kernel_work work;
+    double time_ns;
 };
 
-static struct launch_time recorded_time(struct planner *planner, uint32_t index)
+struct planner {
+    struct launches *launches;
+    GHashTable *outcomes;
+    uint32_t *timed_calls; /* by kernel: the launch to borrow a time from */
+    uint32_t works_known;
+    /* By device of the trace: its figures, if it is a GPU and they are known.
+     */
+    const struct device *recorders[TRACE_MAX_DEVICES];
+    GPtrArray *loaded;
+};
+
+static guint hash_outcome(const void *data)
+{
+    const struct outcome *outcome = data;
+
+    return (guint)(outcome->key.profile * 31 + outcome->key.groups);
+}
+
+static gboolean is_same_outcome(const void *one, const void *other)
+{
+    return memcmp(one, other, sizeof((struct outcome *)one)->key) == 0;
+}
+
+static const struct outcome *model(struct planner *planner,
+                                   const struct device *device,
+                                   uint32_t profile,
+                                   const struct kernel_work *work)
+{
+    struct outcome wanted = {.key = {device, profile, work->groups,
+                                     work->group_size, work->footprint},
+                             .work = *work};
+    struct outcome *outcome = g_hash_table_lookup(planner->outcomes, &wanted);
+    struct estimate estimate;
+
+    if (outcome)
+        return outcome;
+    estimate =
+        kernel_estimate(device, planner->launches->trace, profile, work, NULL);
+    units_follow_estimate(device, &estimate, &wanted.work);
+    wanted.time_ns = MAX(estimate.time_ns, KERNEL_SHORTEST_GROUP_NS);
+    outcome = g_memdup2(&wanted, sizeof wanted);
+    g_hash_table_add(planner->outcomes, outcome);
+    return outcome;
+}
+
+static void find_recorders(struct planner *planner)
 {
     const struct trace *trace = planner->launches->trace;
     const struct device *target = planner->launches->device;
-    const struct trace_call *call = TRACE_AT(trace, call, index);
-    const struct trace_device *device =
-        TRACE_AT(trace, device, trace_device_of(trace, call));
-    bool is_same_gpu = device->model && !target->is_altered &&
-                       g_strcmp0(device->model, target->model) == 0;
 
-    if (!device->is_cpu)
-        return (struct launch_time){
-            (double)call->ran_ns,
-            is_same_gpu ? LAUNCH_MEASURED : LAUNCH_UNSCALED, true};
-    if (!planner->cpu_ns)
-        planner->cpu_ns = cpu_time_alone_ns(trace);
-    return (struct launch_time){planner->cpu_ns[index], LAUNCH_CPU_PLACEHOLDER,
-                                true};
+    for (guint i = 0; i < trace->devices->len; i++) {
+        const struct trace_device *device = TRACE_AT(trace, device, i);
+
+        if (device->is_cpu || !device->model)
+            continue;
+        if (g_strcmp0(device->model, target->model) == 0) {
+            planner->recorders[i] =
+                target->original ? target->original : target;
+        } else {
+            g_ptr_array_add(planner->loaded, device_load_model(device->model));
+            planner->recorders[i] =
+                planner->loaded->pdata[planner->loaded->len - 1];
+        }
+    }
 }
 
-static struct launch_time modelled_time(struct planner *planner,
-                                        uint32_t launch,
-                                        enum launch_source source)
+/* A CPU's time says nothing about a GPU. */
+static bool has_gpu_time(const struct trace *trace,
+                         const struct trace_call *call)
 {
-    if (planner->modelled_ns[launch] == 0)
-        planner->modelled_ns[launch] = units_alone_ns(
-            planner->launches->device, &planner->launches->works[launch]);
-    return (struct launch_time){planner->modelled_ns[launch], source, false};
+    return call->ran_ns >= 0 &&
+           !TRACE_AT(trace, device, trace_device_of(trace, call))->is_cpu;
 }
 
-static bool find_time(struct planner *planner, uint32_t index, GError **error)
+static struct launch_time profiled_time(struct planner *planner,
+                                        const struct trace_call *call)
 {
-    const struct trace *trace = planner->launches->trace;
+    const struct launches *launches = planner->launches;
+    const struct trace *trace = launches->trace;
+    const struct trace_launch *launch = trace_launch_of(trace, call);
+    const struct device *recorder =
+        planner->recorders[trace_device_of(trace, call)];
+    double modelled_ns = launches->modelled_ns[call->detail];
+    struct kernel_work work;
+
+    if (!TRACE_AT(trace, profile, launch->profile)->name)
+        return (struct launch_time){modelled_ns, LAUNCH_DESCRIBED, false};
+    if (call->ran_ns >= 0 && recorder == launches->device)
+        return (struct launch_time){(double)call->ran_ns, LAUNCH_MEASURED,
+                                    false};
+    if (call->ran_ns < 0 || !recorder ||
+        !kernel_work_of(recorder, trace, launch, &work, NULL))
+        return (struct launch_time){modelled_ns, LAUNCH_PROFILED, false};
+    return (struct launch_time){
+        (double)call->ran_ns * modelled_ns /
+            model(planner, recorder, launch->profile, &work)->time_ns,
+        LAUNCH_SCALED, false};
+}
+
+static struct launch_time find_time(struct planner *planner, uint32_t index)
+{
+    const struct launches *launches = planner->launches;
+    const struct trace *trace = launches->trace;
     const struct trace_call *call = TRACE_AT(trace, call, index);
     const struct trace_launch *launch = trace_launch_of(trace, call);
     const struct trace_kernel *kernel = TRACE_AT(trace, kernel, launch->kernel);
-    struct launch_time *time = &planner->launches->times[index];
     uint32_t *timed_call = &planner->timed_calls[launch->kernel];
     int64_t written_ns =
         launch->time_ns >= 0 ? launch->time_ns : kernel->time_ns;
 
-    if (call->ran_ns >= 0)
+    if (has_gpu_time(trace, call))
         *timed_call = index;
     if (launch->shape.is_empty)
-        *time = (struct launch_time){0, LAUNCH_EMPTY, false};
-    else if (written_ns >= 0)
-        *time = (struct launch_time){(double)written_ns, LAUNCH_WRITTEN, true};
-    else if (kernel->group_time_ns >= 0)
-        *time = modelled_time(planner, call->detail, LAUNCH_WRITTEN);
-    else if (kernel->phases.count > 0)
-        *time = modelled_time(planner, call->detail, LAUNCH_DESCRIBED);
-    else if (call->ran_ns < 0 && !(call->flags & TRACE_UNFINISHED))
-        return FAIL(error,
-                    "nothing says how long it takes; expected time=, "
-                    "group-time= or phases on kernel %s",
-                    kernel->name);
-    else if (*timed_call != TRACE_NONE)
-        *time = recorded_time(planner, *timed_call);
-    else
-        *time = (struct launch_time){0, LAUNCH_LEFT_OUT, true};
+        return (struct launch_time){0, LAUNCH_EMPTY, false};
+    if (written_ns >= 0)
+        return (struct launch_time){(double)written_ns, LAUNCH_WRITTEN, true};
+    if (kernel->group_time_ns >= 0)
+        return (struct launch_time){launches->modelled_ns[call->detail],
+                                    LAUNCH_WRITTEN, false};
+    if (launch->profile != TRACE_NONE)
+        return profiled_time(planner, call);
+    if (*timed_call != index && !(call->flags & TRACE_UNFINISHED))
+        return (struct launch_time){0, LAUNCH_UNKNOWN, true};
+    if (*timed_call == TRACE_NONE)
+        return (struct launch_time){0, LAUNCH_LEFT_OUT, true};
+    call = TRACE_AT(trace, call, *timed_call);
+    return (struct launch_time){
+        (double)call->ran_ns,
+        planner->recorders[trace_device_of(trace, call)] == launches->device
+            ? LAUNCH_MEASURED
+            : LAUNCH_UNSCALED,
+        true};
+}
+
+static bool find_work(struct planner *planner, const struct trace_call *call,
+                      GError **error)
+{
+    const struct launches *launches = planner->launches;
+    const struct trace *trace = launches->trace;
+    const struct trace_launch *launch = trace_launch_of(trace, call);
+    struct kernel_work *work = &launches->works[call->detail];
+    double *modelled_ns = &launches->modelled_ns[call->detail];
+
+    if (!kernel_work_of(launches->device, trace, launch, work, error)) {
+        g_prefix_error(error, "%s:%u: cannot launch %s: it does not fit %s: ",
+                       trace->path, call->line, trace_call_subject(trace, call),
+                       launches->device->name);
+        return false;
+    }
+    if (launch->shape.is_empty)
+        return true;
+    if (TRACE_AT(trace, kernel, launch->kernel)->group_time_ns >= 0) {
+        *modelled_ns = units_alone_ns(launches->device, work);
+    } else if (launch->profile != TRACE_NONE) {
+        const struct outcome *outcome =
+            model(planner, launches->device, launch->profile, work);
+
+        *work = outcome->work;
+        *modelled_ns = outcome->time_ns;
+    }
     return true;
 }
 
-static bool plan_launch(struct planner *planner, uint32_t index, GError **error)
+static bool plan(struct planner *planner, GError **error)
 {
-    struct launches *launches = planner->launches;
-    const struct trace *trace = launches->trace;
-    const struct trace_call *call = TRACE_AT(trace, call, index);
+    const struct trace *trace = planner->launches->trace;
 
-    /* Calls come to each element of trace->launches for the first time in
-     * order. */
-    if (call->detail >= planner->works_known) {
-        planner->works_known = call->detail + 1;
-        if (!kernel_work_of(launches->device, trace,
-                            trace_launch_of(trace, call),
-                            &launches->works[call->detail], error)) {
-            g_prefix_error(error,
-                           "it does not fit %s: ", launches->device->name);
-            return false;
-        }
+    find_recorders(planner);
+    for (uint32_t i = trace->calls->len; i-- > 0;) {
+        const struct trace_call *call = TRACE_AT(trace, call, i);
+
+        if (call->op == TRACE_LAUNCH && has_gpu_time(trace, call))
+            planner->timed_calls[trace_launch_of(trace, call)->kernel] = i;
     }
-    return find_time(planner, index, error);
+    for (uint32_t i = 0; i < trace->calls->len; i++) {
+        const struct trace_call *call = TRACE_AT(trace, call, i);
+
+        if (call->op != TRACE_LAUNCH)
+            continue;
+        /* Calls come to each element of trace->launches for the first time in
+         * order. */
+        if (call->detail >= planner->works_known &&
+            !find_work(planner, call, error))
+            return false;
+        planner->works_known = MAX(planner->works_known, call->detail + 1);
+        planner->launches->times[i] = find_time(planner, i);
+    }
+    return true;
+}
+
+struct launches *launches_new_partial(const struct device *device,
+                                      const struct trace *trace, GError **error)
+{
+    g_autoptr(Launches) launches = g_new(struct launches, 1);
+    g_autofree uint32_t *timed_calls = trace_new_indices(trace->kernels->len);
+    g_autoptr(GHashTable) outcomes =
+        g_hash_table_new_full(hash_outcome, is_same_outcome, g_free, NULL);
+    g_autoptr(GPtrArray) loaded =
+        g_ptr_array_new_with_free_func((GDestroyNotify)device_free);
+    struct planner planner = {launches, outcomes, timed_calls,
+                              .loaded = loaded};
+
+    *launches = (struct launches){
+        device, trace, g_new(struct kernel_work, trace->launches->len),
+        g_new0(double, trace->launches->len),
+        g_new0(struct launch_time, trace->calls->len)};
+    return plan(&planner, error) ? g_steal_pointer(&launches) : NULL;
+}
+
+static void refuse(const struct trace *trace, const struct trace_call *call,
+                   GError **error)
+{
+    uint32_t kernel = trace_launch_of(trace, call)->kernel;
+    const char *reason =
+        call->ran_ns < 0
+            ? "nothing says how long it takes"
+            : "it ran on a CPU, which says nothing about a GPU, and "
+              "has no profile (see \"cpsim profile --help\")";
+    g_autofree char *failure = NULL;
+
+    for (guint i = 0; i < trace->faults->len && !failure; i++)
+        if (TRACE_AT(trace, fault, i)->kernel == kernel &&
+            TRACE_AT(trace, fault, i)->kind >= WORK_CRASH)
+            failure = trace_describe_fault(trace, TRACE_AT(trace, fault, i));
+    (void)FAIL(error,
+               "%s:%u: cannot launch %s: %s; expected time=, group-time= or "
+               "phases on kernel %s",
+               trace->path, call->line, trace_call_subject(trace, call),
+               failure ? failure : reason,
+               TRACE_AT(trace, kernel, kernel)->name);
 }
 
 struct launches *launches_new(const struct device *device,
                               const struct trace *trace, GError **error)
 {
-    struct launches *launches = g_new(struct launches, 1);
-    g_autofree double *modelled_ns = g_new0(double, trace->launches->len);
-    g_autofree uint32_t *timed_calls = trace_new_indices(trace->kernels->len);
-    struct planner planner = {launches, NULL, modelled_ns, timed_calls, 0};
+    g_autoptr(Launches) launches = launches_new_partial(device, trace, error);
 
-    *launches = (struct launches){
-        device, trace, g_new(struct kernel_work, trace->launches->len),
-        g_new0(struct launch_time, trace->calls->len)};
-    for (uint32_t i = trace->calls->len; i-- > 0;) {
-        const struct trace_call *call = TRACE_AT(trace, call, i);
-
-        if (call->op == TRACE_LAUNCH && call->ran_ns >= 0)
-            timed_calls[trace_launch_of(trace, call)->kernel] = i;
-    }
     for (uint32_t i = 0; launches && i < trace->calls->len; i++) {
-        const struct trace_call *call = TRACE_AT(trace, call, i);
-
-        if (call->op == TRACE_LAUNCH && !plan_launch(&planner, i, error)) {
-            g_prefix_error(error, "%s:%u: cannot launch %s: ", trace->path,
-                           call->line, trace_call_subject(trace, call));
-            g_clear_pointer(&launches, launches_free);
+        if (launches->times[i].source == LAUNCH_UNKNOWN) {
+            refuse(trace, TRACE_AT(trace, call, i), error);
+            return NULL;
         }
     }
-    g_free(planner.cpu_ns);
-    return launches;
+    return g_steal_pointer(&launches);
 }
 
 void launches_free(struct launches *launches)
@@ -154,17 +291,28 @@ void launches_free(struct launches *launches)
     if (!launches)
         return;
     g_free(launches->works);
+    g_free(launches->modelled_ns);
     g_free(launches->times);
     g_free(launches);
 }
 
 struct kernel_work launches_work(const struct launches *launches, uint32_t call)
 {
-    struct kernel_work work =
-        launches->works[TRACE_AT(launches->trace, call, call)->detail];
+    uint32_t launch = TRACE_AT(launches->trace, call, call)->detail;
+    const struct launch_time *time = &launches->times[call];
+    struct kernel_work work = launches->works[launch];
+    double scale;
 
-    if (launches->times[call].is_whole)
-        kernel_spread_time(launches->device, &work,
-                           launches->times[call].alone_ns);
+    if (time->source == LAUNCH_EMPTY)
+        return work;
+    if (time->is_whole || time->alone_ns < KERNEL_SHORTEST_GROUP_NS) {
+        kernel_spread_time(launches->device, &work, time->alone_ns);
+        return work;
+    }
+    /* A launch that was faster than the model says cannot have moved as much.
+     */
+    scale = time->alone_ns / launches->modelled_ns[launch];
+    work.group_ns *= scale;
+    work.group_bytes *= MIN(1, scale);
     return work;
 }

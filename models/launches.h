@@ -8,25 +8,27 @@
 enum launch_source {
     LAUNCH_WRITTEN,
     LAUNCH_DESCRIBED,
+    LAUNCH_PROFILED,
     LAUNCH_MEASURED,
+    LAUNCH_SCALED,
     LAUNCH_UNSCALED,
-    LAUNCH_CPU_PLACEHOLDER,
     LAUNCH_EMPTY,
     LAUNCH_LEFT_OUT, /* unfinished, like every launch of its kernel */
+    LAUNCH_UNKNOWN,  /* only from launches_new_partial */
     LAUNCH_SOURCES
 };
 
 struct launch_time {
     double alone_ns;
     enum launch_source source;
-    bool
-        is_whole; /* the time is the launch's, and its groups' follow from it */
+    bool is_whole; /* nothing but this says how long its groups take */
 };
 
 struct launches {
     const struct device *device;
     const struct trace *trace;
     struct kernel_work *works; /* by element of trace->launches */
+    double *modelled_ns;       /* the same; what that work takes alone, or 0 */
     struct launch_time *times; /* by call */
 };
 
@@ -34,6 +36,10 @@ struct launches {
  * Borrows `device` and `trace`. */
 struct launches *launches_new(const struct device *device,
                               const struct trace *trace, GError **error);
+/* The same, but a launch with no source for its time is LAUNCH_UNKNOWN. */
+struct launches *launches_new_partial(const struct device *device,
+                                      const struct trace *trace,
+                                      GError **error);
 void launches_free(struct launches *launches);
 typedef struct launches Launches;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Launches, launches_free)
@@ -41,7 +47,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Launches, launches_free)
 struct kernel_work launches_work(const struct launches *launches,
                                  uint32_t call);
 
-/* A name such as "cpu_placeholder", for the database and JSON. */
+/* A name such as "left_out", for the database and JSON. */
 const char *launch_source_key(enum launch_source source);
 /* Words for people. */
 const char *launch_source_words(enum launch_source source);

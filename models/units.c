@@ -304,3 +304,29 @@ double units_alone_ns(const struct device *device,
     }
     return now_ns;
 }
+
+void units_follow_estimate(const struct device *device,
+                           const struct estimate *estimate,
+                           struct kernel_work *work)
+{
+    uint64_t residency = kernel_residency(&device->compute, work);
+    uint64_t slots = residency * device->compute.units;
+    double last_groups = (double)((work->groups - 1) % slots + 1);
+    double last_ns = fmax(estimate->last_ns, KERNEL_SHORTEST_GROUP_NS);
+    /* Only a crowded unit can make a full wave slower than the last. */
+    double crowding = fmax(1, estimate->full_ns / last_ns);
+    double most_per_ns;
+
+    work->interval_ns = 0;
+    work->stall = estimate->stall;
+    work->group_ns = last_ns;
+    work->unit_share = crowding > 1 ? crowding / (double)residency
+                                    : estimate->unit_ns / last_ns;
+    work->group_ns *= fmax(estimate->time_ns, KERNEL_SHORTEST_GROUP_NS) /
+                      units_alone_ns(device, work);
+    most_per_ns =
+        fmax(last_groups, (double)MIN(work->groups, slots) / crowding) /
+        work->group_ns;
+    work->group_bytes =
+        fmin(estimate->memory_bytes, device->memory.bytes_per_ns / most_per_ns);
+}

@@ -49,4 +49,10 @@ void units_run(struct units *units, struct units_launch *placing,
 double units_alone_ns(const struct device *device,
                       const struct kernel_work *work);
 
+/* Gives the groups the times and the shares with which the launch takes what
+ * the estimate says when it is alone, and crowds out others when it is not. */
+void units_follow_estimate(const struct device *device,
+                           const struct estimate *estimate,
+                           struct kernel_work *work);
+
 #endif

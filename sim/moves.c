@@ -221,16 +221,24 @@ static void use_whole(struct sim *sim, struct use use, uint32_t buffer)
     use_buffer(sim, use);
 }
 
-/* A trace does not say which arguments a kernel writes, so any may be. */
-static void use_args(struct sim *sim, struct use use, struct trace_span args)
+/* Where a kernel does not say which arguments it writes, any may be. */
+static void use_args(struct sim *sim, struct use use,
+                     const struct trace_launch *launch)
 {
-    for (uint32_t i = 0; i < args.count; i++) {
-        const struct trace_arg *arg = TRACE_AT(sim->trace, arg, args.first + i);
+    const char *given = TRACE_AT(sim->trace, kernel, launch->kernel)->access;
+    const char *access = given ? given : "";
 
+    for (uint32_t i = 0; i < launch->args.count; i++) {
+        const struct trace_arg *arg =
+            TRACE_AT(sim->trace, arg, launch->args.first + i);
+        bool may_write = *access != 'r' && *access != '-';
+
+        access += *access != '\0';
         if (arg->kind != TRACE_ARG_BUFFER)
             continue;
-        use.writes = !(TRACE_AT(sim->trace, buffer, arg->buffer)->flags &
-                       TRACE_READ_ONLY);
+        use.writes =
+            may_write && !(TRACE_AT(sim->trace, buffer, arg->buffer)->flags &
+                           TRACE_READ_ONLY);
         use_whole(sim, use, arg->buffer);
     }
 }
@@ -297,7 +305,7 @@ void moves_request(struct sim *sim, uint32_t index)
     const struct trace_transfer *transfer;
 
     if (call->op == TRACE_LAUNCH) {
-        use_args(sim, use, trace_launch_of(trace, call)->args);
+        use_args(sim, use, trace_launch_of(trace, call));
         return;
     }
     transfer = TRACE_AT(trace, transfer, call->detail);

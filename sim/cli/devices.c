@@ -13,7 +13,7 @@ static bool show(const char *name, GError **error)
     if (!device)
         return false;
     printf("format = %d\nname = %s\n", DEVICE_FORMAT, device->name);
-    if (device->model && !device->is_altered)
+    if (device->model && !device->original)
         printf("model = %s\n", device->model);
     for (const struct device_setting *setting = device->settings; setting->key;
          setting++)

@@ -35,7 +35,7 @@ static bool add_pose(GPtrArray *words, const char *name, GError **error)
         [POSE_MEMORY_BYTES] = device->memory.bytes,
         [POSE_ALLOCATION_BYTES] = device->memory.max_allocation_bytes,
         [POSE_CONSTANT_BYTES] = device->memory.constant_bytes,
-        [POSE_CACHE_BYTES] = device->memory.cache_bytes,
+        [POSE_CACHE_BYTES] = device->driver.reported_cache_bytes,
         [POSE_CACHE_LINE_BYTES] = device->memory.cache_line_bytes,
         [POSE_SHARED_MEMORY] = device->link.is_shared_memory};
     GString *option = g_string_new("--pose-figures=");

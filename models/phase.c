@@ -1,0 +1,174 @@
+#include "models/phase.h"
+
+#include <math.h>
+
+double phase_width_scale(const struct device *device,
+                         const struct trace_profile *profile,
+                         enum work_width_figure figure)
+{
+    double usual = profile->widths[WORK_USUAL_WIDTH][figure];
+    unsigned index = 0;
+
+    while (index + 1 < WORK_WIDTHS &&
+           WORK_WIDTH(index) < device->compute.simd_width)
+        index++;
+    return usual > 0 && profile->widths[index][figure] > 0
+               ? profile->widths[index][figure] / usual
+               : 1;
+}
+
+static double slots_of(const struct device *device, enum work_class class)
+{
+    return class < WORK_FIRST_ROUTINE
+               ? 1
+               : device->routines.slots[class - WORK_FIRST_ROUTINE];
+}
+
+/* The cycles for which an average warp occupies a unit's arithmetic. */
+static void add_arithmetic(const struct device *device, const double *ops,
+                           double *demands)
+{
+    const struct device_compute *compute = &device->compute;
+    double width = (double)compute->simd_width;
+    double slots = 0, fp64 = ops[WORK_FP64], special = ops[WORK_SPECIAL];
+
+    for (enum work_class i = 0; i < WORK_CLASSES; i++) {
+        slots += ops[i] * slots_of(device, i);
+        special += i >= WORK_FIRST_ROUTINE ? ops[i] : 0;
+        if (work_is_fp64_routine(i))
+            fp64 += ops[i] * slots_of(device, i) * device->routines.fp64_share;
+    }
+    demands[PHASE_ISSUE] = slots * width / (double)compute->lanes;
+    demands[PHASE_LOGIC] =
+        ops[WORK_LOGIC] * width / (double)compute->logic_lanes;
+    demands[PHASE_MULTIPLY] =
+        ops[WORK_MULTIPLY] * width / (double)compute->multiply_lanes;
+    demands[PHASE_FP64] = fp64 * width / (double)compute->fp64_lanes;
+    demands[PHASE_SPECIAL] = special * width / (double)compute->special_lanes;
+}
+
+/* The mean passes of a request, beyond its first. */
+static double extra_passes(double passes, double requests)
+{
+    return requests > 0 ? fmax(0, passes / requests - 1) : 0;
+}
+
+static double latency_of(const struct device *device,
+                         const struct trace_phase *phase, enum work_class class,
+                         const struct caches_traffic *traffic)
+{
+    const struct device_compute *compute = &device->compute;
+    const double *ops = phase->ops, *figures = phase->figures;
+    double cache_cycles =
+        compute->pass_cycles *
+        extra_passes(figures[WORK_CACHE_PASSES], ops[WORK_GLOBAL]);
+    const double cycles[WORK_FIRST_ROUTINE] = {
+        [WORK_FP32] = compute->op_cycles,
+        [WORK_INT] = compute->op_cycles,
+        [WORK_LOGIC] = compute->op_cycles,
+        [WORK_MULTIPLY] = compute->op_cycles,
+        [WORK_FP64] = compute->fp64_cycles,
+        [WORK_SPECIAL] = compute->special_cycles,
+        [WORK_BRANCH] = compute->branch_cycles,
+        [WORK_LOCAL] = compute->local_cycles +
+                       compute->pass_cycles *
+                           extra_passes(figures[WORK_LOCAL_PASSES],
+                                        ops[WORK_LOCAL] + ops[WORK_ATOMIC]),
+        [WORK_GLOBAL] = traffic->reload_cycles + cache_cycles,
+        [WORK_CONSTANT] = compute->constant_cycles,
+        [WORK_IMAGE] = compute->image_cycles,
+        [WORK_ATOMIC] = device->memory.cache_latency_cycles,
+        [WORK_FETCH] = traffic->fetch_cycles};
+
+    if (class < WORK_FIRST_ROUTINE)
+        return cycles[class];
+    return compute->special_cycles +
+           slots_of(device, class) * device->routines.step_cycles;
+}
+
+/* A description gives the chain of an average warp, and one load for any
+ * traffic. With no barrier, a warp that is slow in one phase catches up. */
+static struct trace_phase
+measure_description(const struct trace_phase *described)
+{
+    struct trace_phase phase = *described;
+    double ops = work_total(phase.ops),
+           *slowest = &phase.figures[WORK_SLOWEST_OPS];
+
+    if (!phase.fence)
+        *slowest = ops;
+    for (int i = 0; i < WORK_CLASSES && ops > 0; i++)
+        phase.chain[i] *= *slowest / ops;
+    phase.figures[WORK_IDLE] = ops > 0 ? 1 - ops / *slowest : 0;
+    phase.chain[WORK_FETCH] =
+        fmax(phase.chain[WORK_FETCH], phase.figures[WORK_GLOBAL_BYTES] > 0);
+    return phase;
+}
+
+static void find_path(const struct device *device,
+                      const struct trace_phase *phase,
+                      const struct caches_traffic *traffic,
+                      struct phase_cost *cost)
+{
+    const struct device_compute *compute = &device->compute;
+    double schedulers =
+        fmax(1, (double)compute->lanes / (double)compute->simd_width);
+    double ops = work_total(phase->ops), fetches = phase->chain[WORK_FETCH];
+    double own =
+        schedulers * (ops > 0 ? phase->figures[WORK_SLOWEST_OPS] / ops : 0);
+    double stalls = 0, loads = 0, busiest = 0;
+
+    for (enum work_class i = 0; i < WORK_CLASSES; i++) {
+        if (phase->chain[i] > 0)
+            *(i >= WORK_LOCAL && i <= WORK_FETCH ? &loads : &stalls) +=
+                phase->chain[i] *
+                fmax(0, latency_of(device, phase, i, traffic) -
+                            slots_of(device, i));
+    }
+    for (int i = PHASE_LOGIC; i < PHASE_LOAD_STORE; i++)
+        busiest = fmax(busiest, cost->demands[i]);
+    /* Over many waits, the warps' luck evens out. */
+    cost->path =
+        fmax(own * cost->demands[PHASE_ISSUE] + stalls, own * busiest) + loads +
+        traffic->spread_cycles * fmin(fetches, sqrt(fetches));
+    cost->misses = fetches * traffic->fetch_misses +
+                   phase->chain[WORK_GLOBAL] * traffic->reload_misses;
+}
+
+struct phase_cost phase_cost_of(const struct device *device,
+                                const struct trace_profile *profile,
+                                const struct trace_phase *given, double warps,
+                                const struct caches_traffic *traffic)
+{
+    const struct device_compute *compute = &device->compute;
+    struct trace_phase phase =
+        profile->name ? *given : measure_description(given);
+    const double *figures = phase.figures;
+    double usual_warps = warps * (double)compute->simd_width / WORK_LANES;
+    double divergence = 1 / phase_width_scale(device, profile, WORK_ACTIVE);
+    struct phase_cost cost = {.idle = figures[WORK_IDLE]};
+
+    add_arithmetic(device, phase.ops, cost.demands);
+    find_path(device, &phase, traffic, &cost);
+    for (int i = 0; i < PHASE_LOAD_STORE; i++)
+        cost.demands[i] *= warps * divergence;
+    cost.demands[PHASE_LOAD_STORE] =
+        usual_warps * WORK_ROW_BYTES / (double)compute->local_width_bytes *
+        (figures[WORK_LOCAL_PASSES] *
+             phase_width_scale(device, profile, WORK_PASSES) +
+         figures[WORK_CACHE_PASSES]);
+    cost.demands[PHASE_CONSTANTS] = usual_warps *
+                                    figures[WORK_CONSTANT_PASSES] *
+                                    compute->constant_pass_cycles;
+    cost.demands[PHASE_IMAGES] = usual_warps * figures[WORK_TEXELS] *
+                                 WORK_LANES / (double)compute->image_lanes;
+    if (phase.fence) {
+        cost.arrivals = warps * compute->barrier_per_warp_cycles;
+        cost.demands[PHASE_BARRIERS] = cost.arrivals;
+        cost.barrier =
+            compute->barrier_cycles + (phase.fence & WORK_FENCE_GLOBAL
+                                           ? compute->global_fence_cycles
+                                           : 0);
+    }
+    return cost;
+}

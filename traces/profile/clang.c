@@ -1,0 +1,134 @@
+#include "traces/profile/clang.h"
+
+#include <glib/gstdio.h>
+#include <string.h>
+#include <unistd.h>
+
+/* The options of the specification that change what a kernel does. Others are
+ * vendors' own, or would let a saved folder choose what clang runs. */
+static const char *const plain_options[] = {"-cl-single-precision-constant",
+                                            "-cl-denorms-are-zero",
+                                            "-cl-mad-enable",
+                                            "-cl-no-signed-zeros",
+                                            "-cl-unsafe-math-optimizations",
+                                            "-cl-finite-math-only",
+                                            "-cl-fast-relaxed-math",
+                                            NULL};
+
+static void add_own_options(GStrvBuilder *words, GStrv options)
+{
+    for (char **option = options; *option; option++) {
+        bool takes_value =
+            g_strv_contains((const char *[]){"-D", "-I", "-U", NULL}, *option);
+
+        if (takes_value && option[1]) {
+            g_autofree char *joined = g_strconcat(option[0], option[1], NULL);
+
+            g_strv_builder_add(words, joined);
+            option++;
+        } else if (g_strv_contains(plain_options, *option) ||
+                   g_regex_match_simple("^-([DIU].|cl-std=)", *option, 0, 0)) {
+            g_strv_builder_add(words, *option);
+        }
+    }
+}
+
+/* A kernel must see the extensions that it saw when it was recorded. */
+static char *extension_option(const char *extensions)
+{
+    g_auto(GStrv) names = g_strsplit(extensions ? extensions : "", " ", 0);
+    GString *option = g_string_new("-cl-ext=-all,+__opencl_c_images,"
+                                   "+__opencl_c_int64");
+
+    for (char **name = names; *name; name++) {
+        if (g_str_has_prefix(*name, "cl_"))
+            g_string_append_printf(option, ",+%s", *name);
+        if (strcmp(*name, "cl_khr_fp64") == 0 ||
+            strcmp(*name, "cl_khr_3d_image_writes") == 0)
+            g_string_append_printf(option, ",+__opencl_c_%s",
+                                   *name + strlen("cl_khr_"));
+    }
+    return g_string_free(option, FALSE);
+}
+
+static GStrv command_for(const struct inputs_program *program,
+                         const struct inputs_unit *unit, const char *output)
+{
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_autofree char *extensions = extension_option(program->extensions);
+
+    /* With __NVPTX__ defined, sources would choose inline assembly. */
+    g_strv_builder_add_many(
+        words, CLANG_PROGRAM, "-x", "cl", "-cl-std=CL1.2", "-target",
+        CLANG_TARGET, "-nogpulib", "-O3", "-Xclang", "-disable-llvm-passes",
+        "-Xclang", extensions, "-w", "-Wno-everything", "-gline-tables-only",
+        "-U__NVPTX__", "-U__PTX__", "-U__CUDA_ARCH__", "-D__IMAGE_SUPPORT__=1",
+        "-D__OPENCL_VERSION__=300", "-emit-llvm", "-c", "-o", output, NULL);
+    add_own_options(words, unit->options);
+    g_strv_builder_add_many(words, "--", unit->path, NULL);
+    return g_strv_builder_end(words);
+}
+
+static bool run_clang(GStrv command, GError **error)
+{
+    g_autofree char *log = NULL;
+    const char *first;
+    int status;
+
+    if (!g_spawn_sync(NULL, command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL,
+                      NULL, &log, &status, error))
+        return false;
+    if (status == 0)
+        return true;
+    first = strstr(log, "error: ");
+    first = first ? first + strlen("error: ") : log;
+    return FAIL(error, "clang cannot compile it: %.*s",
+                (int)strcspn(first, "\n"), first);
+}
+
+static GBytes *compile_unit(const struct inputs_program *program,
+                            const struct inputs_unit *unit, GError **error)
+{
+    g_autofree char *output = NULL;
+    int file = g_file_open_tmp("cpsim-profile-XXXXXX", &output, error);
+    g_auto(GStrv) command = NULL;
+    char *bitcode = NULL;
+    gsize bytes = 0;
+
+    if (file < 0)
+        return NULL;
+    close(file);
+    command = command_for(program, unit, output);
+    if (run_clang(command, error))
+        g_file_get_contents(output, &bitcode, &bytes, error);
+    g_unlink(output);
+    return bitcode ? g_bytes_new_take(bitcode, bytes) : NULL;
+}
+
+GPtrArray *clang_compile(const struct inputs_program *program, GError **error)
+{
+    g_autoptr(GPtrArray) modules =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+
+    if (program->missing) {
+        (void)FAIL(error, "%s", program->missing);
+        return NULL;
+    }
+    for (guint i = 0; i < program->unit_count; i++) {
+        GBytes *bitcode = compile_unit(program, &program->units[i], error);
+
+        if (!bitcode)
+            return NULL;
+        g_ptr_array_add(modules, bitcode);
+    }
+    return g_steal_pointer(&modules);
+}
+
+bool clang_is_relaxed(const struct inputs_program *program)
+{
+    for (guint i = 0; i < program->unit_count; i++)
+        if (g_strv_contains((const char *const *)program->units[i].options,
+                            "-cl-fast-relaxed-math"))
+            return true;
+    return false;
+}

@@ -1,0 +1,25 @@
+#include "traces/profile/compile.h"
+
+#include "traces/profile/lower.h"
+#include "traces/profile/optimise.h"
+
+struct code *compile_kernel(const GPtrArray *modules, const char *name,
+                            bool is_relaxed, GError **error)
+{
+    LLVMContextRef context = LLVMContextCreate();
+    LLVMValueRef kernel = optimise_kernel(context, modules, name, error);
+    struct code *code = kernel ? lower_kernel(kernel, is_relaxed, error) : NULL;
+    g_autofree uint64_t *origins = NULL;
+
+    if (kernel && g_getenv("DEBUG_IR"))
+        LLVMDumpValue(kernel);
+    LLVMContextDispose(context);
+    if (!code)
+        return NULL;
+    price_code(code);
+    predicate_code(code);
+    origins = flow_analyse(code);
+    schedule_code(code, origins);
+    slots_assign(code);
+    return code;
+}

@@ -1,0 +1,291 @@
+#include "traces/profile/optimise.h"
+
+#include "traces/profile/builtins.h"
+#include "traces/profile/clang.h"
+
+#include <llvm-c/BitReader.h>
+#include <llvm-c/Linker.h>
+#include <llvm-c/Support.h>
+#include <llvm-c/Target.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+
+#define OF_FUNCTION ((LLVMAttributeIndex)LLVMAttributeFunctionIndex)
+#define LOCAL_ADDRESS_SPACE 3
+#define WIDEST_ACCESS_BYTES 16
+
+/* After the usual ones, the passes that LLVM's own GPU back ends begin with. */
+static const char passes[] =
+    "always-inline,default<O3>,function(loop-unroll<O3>,infer-address-spaces,"
+    "separate-const-offset-from-gep,slsr,early-cse,nary-reassociate,early-cse,"
+    "load-store-vectorizer,loop-simplify,loop(loop-reduce),early-cse,dce)";
+
+static const char *const llvm_options[] = {
+    "cpsim-profile", "-unroll-max-count=4", "-unroll-partial-threshold=200",
+    "-unroll-threshold-aggressive=600"};
+
+static void start_llvm(void)
+{
+    static gsize is_started;
+
+    if (!g_once_init_enter(&is_started))
+        return;
+    LLVMInitializeNVPTXTargetInfo();
+    LLVMInitializeNVPTXTarget();
+    LLVMInitializeNVPTXTargetMC();
+    LLVMParseCommandLineOptions(G_N_ELEMENTS(llvm_options), llvm_options, NULL);
+    g_once_init_leave(&is_started, 1);
+}
+
+/* LLVM's own handler would end the process at an error. */
+static void note_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *data)
+{
+    GError **error = data;
+    char *text = LLVMGetDiagInfoDescription(diagnostic);
+
+    if (LLVMGetDiagInfoSeverity(diagnostic) == LLVMDSError && !*error)
+        (void)FAIL(error, "LLVM says: %s", text);
+    LLVMDisposeMessage(text);
+}
+
+static void add_attribute(LLVMValueRef function, const char *name)
+{
+    LLVMAddAttributeAtIndex(
+        function, OF_FUNCTION,
+        LLVMCreateEnumAttribute(LLVMGetTypeContext(LLVMTypeOf(function)),
+                                optimise_attribute(name), 0));
+}
+
+static void remove_attribute(LLVMValueRef function, const char *name)
+{
+    unsigned kind = optimise_attribute(name);
+
+    LLVMRemoveEnumAttributeAtIndex(function, OF_FUNCTION, kind);
+    for (LLVMUseRef use = LLVMGetFirstUse(function); use;
+         use = LLVMGetNextUse(use))
+        if (LLVMIsACallInst(LLVMGetUser(use)))
+            LLVMRemoveCallSiteEnumAttribute(LLVMGetUser(use), OF_FUNCTION,
+                                            kind);
+}
+
+/* A function of up to one argument, with no effects. */
+static LLVMValueRef call_pure(LLVMBuilderRef builder, LLVMValueRef model,
+                              const char *name, LLVMTypeRef result,
+                              LLVMValueRef argument)
+{
+    LLVMModuleRef module = LLVMGetGlobalParent(model);
+    LLVMTypeRef parameter = LLVMTypeOf(argument);
+    LLVMTypeRef type = LLVMFunctionType(result, &parameter, 1, false);
+    g_autofree char *symbol =
+        g_strconcat(BUILTINS_PREFIX, name, ".", optimise_name_of(model), NULL);
+    LLVMValueRef function = LLVMGetNamedFunction(module, symbol);
+
+    if (!function) {
+        function = LLVMAddFunction(module, symbol, type);
+        /* From LLVM 16, "memory" with no value says what "readnone" did. */
+        add_attribute(function,
+                      optimise_attribute("memory") ? "memory" : "readnone");
+        add_attribute(function, "nounwind");
+        add_attribute(function, "willreturn");
+        add_attribute(function, "speculatable");
+    }
+    return LLVMBuildCall2(builder, type, function, &argument, 1, "");
+}
+
+/* A GPU keeps ids in 32 bits, and both results of sincos in registers. */
+static void redefine(LLVMValueRef function, const struct builtin *builtin)
+{
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
+    LLVMTypeRef type = LLVMGetReturnType(LLVMGlobalGetValueType(function));
+    LLVMTypeRef word = LLVMInt32TypeInContext(context);
+    LLVMValueRef first = LLVMCountParams(function) ? LLVMGetParam(function, 0)
+                                                   : LLVMConstNull(word);
+    LLVMValueRef result;
+
+    LLVMPositionBuilderAtEnd(
+        builder, LLVMAppendBasicBlockInContext(context, function, ""));
+    if (builtin->kind == BUILTIN_ID) {
+        result = LLVMBuildZExt(
+            builder, call_pure(builder, function, builtin->name, word, first),
+            type, "");
+    } else {
+        result = call_pure(builder, function, "sincos", type, first);
+        LLVMBuildStore(
+            builder, call_pure(builder, function, "cos_of_sincos", type, first),
+            LLVMGetParam(function, 1));
+    }
+    LLVMBuildRet(builder, result);
+    LLVMDisposeBuilder(builder);
+}
+
+static void claim_builtin(LLVMValueRef function, const struct builtin *builtin)
+{
+    g_autofree char *name =
+        g_strconcat(BUILTINS_PREFIX, optimise_name_of(function), NULL);
+
+    if (builtin->kind == BUILTIN_ID || builtin->class == WORK_SINCOS) {
+        redefine(function, builtin);
+        return;
+    }
+    LLVMSetValueName2(function, name, strlen(name));
+    /* Two barriers made into one would hide that a group is split. */
+    if (builtin->kind == BUILTIN_BARRIER)
+        add_attribute(function, "nomerge");
+}
+
+/* Returns whether the module needs libclc. */
+static bool claim_builtins(LLVMModuleRef module)
+{
+    bool needs_library = false;
+
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+         function = LLVMGetNextFunction(function)) {
+        const char *name = optimise_name_of(function);
+        const struct builtin *builtin;
+
+        if (!LLVMIsDeclaration(function) || LLVMGetIntrinsicID(function) ||
+            g_str_has_prefix(name, BUILTINS_PREFIX))
+            continue;
+        builtin = builtins_find(name, false);
+        /* clang marks every call so, which keeps loops from being unrolled. */
+        if (!builtin || builtin->kind != BUILTIN_BARRIER)
+            remove_attribute(function, "convergent");
+        if (builtin)
+            claim_builtin(function, builtin);
+        needs_library |= !builtin && LLVMGetFirstUse(function);
+    }
+    return needs_library;
+}
+
+/* libclc has a version for private pointers, which serves generic ones too. */
+static void forget_generic_pointers(LLVMModuleRef module)
+{
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+         function = LLVMGetNextFunction(function)) {
+        g_autoptr(GString) name = g_string_new(optimise_name_of(function));
+
+        if (LLVMIsDeclaration(function) &&
+            g_string_replace(name, "U9CLgeneric", "", 0))
+            LLVMSetValueName2(function, name->str, name->len);
+    }
+}
+
+static void link_library(LLVMModuleRef module, GError **error)
+{
+    LLVMMemoryBufferRef bitcode;
+    LLVMModuleRef library;
+    char *problem;
+
+    if (LLVMCreateMemoryBufferWithContentsOfFile(LIBCLC_BITCODE, &bitcode,
+                                                 &problem)) {
+        (void)FAIL(error, "cannot read libclc's " LIBCLC_BITCODE ": %s",
+                   problem);
+        LLVMDisposeMessage(problem);
+        return;
+    }
+    forget_generic_pointers(module);
+    /* This loads only the functions that are used. */
+    if (!LLVMGetBitcodeModuleInContext2(LLVMGetModuleContext(module), bitcode,
+                                        &library))
+        LLVMLinkModules2(module, library);
+}
+
+static LLVMModuleRef link_units(LLVMContextRef context,
+                                const GPtrArray *modules)
+{
+    LLVMModuleRef whole = NULL, unit;
+
+    for (guint i = 0; i < modules->len; i++) {
+        gsize bytes;
+        const char *data = g_bytes_get_data(modules->pdata[i], &bytes);
+        LLVMMemoryBufferRef bitcode =
+            LLVMCreateMemoryBufferWithMemoryRange(data, bytes, "", false);
+        bool has_failed = LLVMParseBitcodeInContext2(context, bitcode, &unit);
+
+        LLVMDisposeMemoryBuffer(bitcode);
+        if (has_failed || (whole && LLVMLinkModules2(whole, unit)))
+            return NULL;
+        whole = whole ? whole : unit;
+    }
+    return whole;
+}
+
+static void run_passes(LLVMModuleRef module, const char *list, GError **error)
+{
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMTargetMachineRef machine = LLVMCreateTargetMachine(
+        LLVMGetTargetFromName("nvptx64"), CLANG_TARGET, "", "",
+        LLVMCodeGenLevelAggressive, LLVMRelocDefault, LLVMCodeModelDefault);
+    LLVMErrorRef problem;
+
+    LLVMPassBuilderOptionsSetLoopVectorization(options, false);
+    LLVMPassBuilderOptionsSetLoopInterleaving(options, false);
+    LLVMPassBuilderOptionsSetSLPVectorization(options, false);
+    problem = LLVMRunPasses(module, list, machine, options);
+    if (problem) {
+        char *text = LLVMGetErrorMessage(problem);
+
+        g_clear_error(error);
+        (void)FAIL(error, "LLVM says: %s", text);
+        LLVMDisposeErrorMessage(text);
+    }
+    LLVMDisposeTargetMachine(machine);
+    LLVMDisposePassBuilderOptions(options);
+}
+
+static void keep_only(LLVMModuleRef module, LLVMValueRef kernel)
+{
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+         function = LLVMGetNextFunction(function)) {
+        if (function == kernel || LLVMIsDeclaration(function))
+            continue;
+        LLVMSetLinkage(function, LLVMInternalLinkage);
+        remove_attribute(function, "optnone");
+        remove_attribute(function, "noinline");
+        add_attribute(function, "alwaysinline");
+    }
+    for (LLVMValueRef variable = LLVMGetFirstGlobal(module); variable;
+         variable = LLVMGetNextGlobal(variable))
+        if (LLVMGetPointerAddressSpace(LLVMTypeOf(variable)) ==
+            LOCAL_ADDRESS_SPACE)
+            LLVMSetAlignment(
+                variable, MAX(LLVMGetAlignment(variable), WIDEST_ACCESS_BYTES));
+}
+
+static LLVMValueRef build(LLVMContextRef context, const GPtrArray *modules,
+                          const char *name, GError **error)
+{
+    LLVMModuleRef module = link_units(context, modules);
+    LLVMValueRef kernel = module ? LLVMGetNamedFunction(module, name) : NULL;
+
+    if (!kernel || LLVMIsDeclaration(kernel)) {
+        if (!*error)
+            (void)FAIL(error,
+                       "its source has no such kernel when clang reads it");
+        return NULL;
+    }
+    keep_only(module, kernel);
+    run_passes(module, "globaldce", error);
+    if (claim_builtins(module) && !*error)
+        link_library(module, error);
+    claim_builtins(module);
+    keep_only(module, kernel);
+    if (!*error)
+        run_passes(module, passes, error);
+    return *error ? NULL : kernel;
+}
+
+LLVMValueRef optimise_kernel(LLVMContextRef context, const GPtrArray *modules,
+                             const char *name, GError **error)
+{
+    GError *problem = NULL;
+    LLVMValueRef kernel;
+
+    start_llvm();
+    LLVMContextSetDiagnosticHandler(context, note_diagnostic, &problem);
+    kernel = build(context, modules, name, &problem);
+    LLVMContextSetDiagnosticHandler(context, NULL, NULL);
+    if (problem)
+        g_propagate_error(error, problem);
+    return kernel;
+}

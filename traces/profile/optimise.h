@@ -1,0 +1,25 @@
+/* Makes one self-contained function of a kernel, transformed as a GPU's
+ * compiler would: inlined, unrolled, and with its addresses simplified. */
+#ifndef TRACES_PROFILE_OPTIMISE_H
+#define TRACES_PROFILE_OPTIMISE_H
+
+#include "traces/error.h"
+
+#include <llvm-c/Core.h>
+
+/* `modules` is the bitcode of a program's units. The function belongs to a new
+ * module, which `context` disposes of. */
+LLVMValueRef optimise_kernel(LLVMContextRef context, const GPtrArray *modules,
+                             const char *name, GError **error);
+
+static inline unsigned optimise_attribute(const char *name)
+{
+    return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+static inline const char *optimise_name_of(LLVMValueRef value)
+{
+    return LLVMGetValueName2(value, &(size_t){0});
+}
+
+#endif

@@ -1,0 +1,419 @@
+/* Says which instructions each op would be on a GPU, whose registers hold 32
+ * bits and whose instructions often do the work of two ops. */
+#include "traces/profile/compile.h"
+
+#define MAX_LOGIC_INPUTS 3
+#define MAX_OFFSET_BYTES (1 << 23)
+#define ENTRY_SLOTS 3
+
+/* The inputs of the one instruction that ends in a value. */
+struct leaves {
+    uint32_t values[2 * MAX_LOGIC_INPUTS];
+    unsigned count;
+};
+
+struct pricer {
+    struct code *code;
+    struct code_use *uses;
+    bool *is_wide;         /* by value: something needs its upper half */
+    bool *has_divided;     /* by value: its reciprocal has been worked out */
+    struct leaves *leaves; /* by value */
+    uint32_t block;
+};
+
+static uint64_t constant_of(const struct pricer *pricer, uint32_t value)
+{
+    return CODE_AT(pricer->code, value, value)->constant;
+}
+
+static void fold_offset(const struct pricer *pricer, struct code_op *op)
+{
+    const struct code_op *sum;
+
+    if (op->action == CODE_READ_IMAGE || op->action == CODE_WRITE_IMAGE)
+        return;
+    while ((sum = pricer->uses[op->inputs[0]].definition) &&
+           sum->action == CODE_ADD &&
+           code_is_fixed(pricer->code, sum->inputs[1]) &&
+           constant_of(pricer, sum->inputs[1]) + MAX_OFFSET_BYTES <
+               2 * MAX_OFFSET_BYTES) {
+        op->constant += constant_of(pricer, sum->inputs[1]);
+        op->inputs[0] = sum->inputs[0];
+    }
+}
+
+/* Addresses of local and private memory take one register. */
+static bool needs_upper_half(const struct pricer *pricer,
+                             const struct code_op *op, unsigned input)
+{
+    bool passes_low_bits =
+        op->action <= CODE_MULTIPLY ||
+        (op->action >= CODE_AND && op->action <= CODE_SHIFT_LEFT) ||
+        op->action == CODE_SELECT || op->action == CODE_INDEX;
+
+    if (code_accesses_memory(op) && input == 0)
+        return op->space == CODE_GLOBAL || op->space == CODE_CONSTANT;
+    return !passes_low_bits || (op->bits > 32 && pricer->is_wide[*op->outputs]);
+}
+
+static bool widen(const struct pricer *pricer, uint32_t value, bool is_wide)
+{
+    bool is_news = is_wide && !pricer->is_wide[value];
+
+    pricer->is_wide[value] |= is_wide;
+    return is_news;
+}
+
+static bool widen_block(const struct pricer *pricer,
+                        const struct code_block *block)
+{
+    bool is_news = false;
+
+    for (unsigned e = 0; e < code_edge_count(block); e++) {
+        const GArray *copies = block->edges[e].copies;
+
+        for (guint i = 0; i < copies->len; i++) {
+            struct code_copy copy = g_array_index(copies, struct code_copy, i);
+
+            is_news |= widen(pricer, copy.from, pricer->is_wide[copy.to]);
+        }
+    }
+    for (guint i = block->ops->len; i-- > 0;) {
+        const struct code_op *op = CODE_AT(block, op, i);
+
+        for (unsigned j = 0; j < op->input_count; j++)
+            is_news |=
+                widen(pricer, op->inputs[j], needs_upper_half(pricer, op, j));
+    }
+    return is_news;
+}
+
+static void set(struct code_op *op, enum work_class class, unsigned slots)
+{
+    op->class = class;
+    op->slots = (uint8_t)slots;
+}
+
+static unsigned words_of(const struct pricer *pricer, const struct code_op *op)
+{
+    return op->bits > 32 && pricer->is_wide[*op->outputs] ? 2 : 1;
+}
+
+/* The op that sets an input, if nothing else uses it. */
+static struct code_op *sole_source(const struct pricer *pricer,
+                                   const struct code_op *op, unsigned input)
+{
+    const struct code_use *use = &pricer->uses[op->inputs[input]];
+
+    return use->count == 1 && use->block == pricer->block && use->definition &&
+                   use->definition->slots > 0
+               ? use->definition
+               : NULL;
+}
+
+static bool is_narrow(const struct pricer *pricer, uint32_t value)
+{
+    const struct code_op *source = pricer->uses[value].definition;
+
+    if (code_is_fixed(pricer->code, value))
+        return constant_of(pricer, value) >> 32 == 0;
+    return source &&
+           ((source->action <= CODE_EXTEND_SIGN && source->input_bits <= 32) ||
+            (source->action == CODE_AND &&
+             code_is_fixed(pricer->code, source->inputs[1]) &&
+             constant_of(pricer, source->inputs[1]) >> 32 == 0));
+}
+
+/* One instruction adds a product, a shifted number, or a third number. */
+static void price_sum(const struct pricer *pricer, struct code_op *op)
+{
+    set(op, WORK_INT, words_of(pricer, op));
+    for (unsigned i = 0; i < 2; i++) {
+        struct code_op *source = sole_source(pricer, op, i);
+
+        if (!source || pricer->leaves[*source->outputs].count > 0)
+            continue;
+        if (source->action == CODE_MULTIPLY)
+            set(op, source->class, source->slots);
+        else if (source->action == CODE_ADD || source->action == CODE_SUBTRACT)
+            op->class = WORK_LOGIC;
+        else if ((source->action != CODE_SHIFT_LEFT &&
+                  source->action != CODE_SHIFT_RIGHT) ||
+                 !code_is_fixed(pricer->code, source->inputs[1]))
+            continue;
+        source->slots = 0;
+        pricer->leaves[*op->outputs].count = MAX_LOGIC_INPUTS;
+        return;
+    }
+}
+
+static void add_leaf(struct leaves *leaves, uint32_t value)
+{
+    for (unsigned i = 0; i < leaves->count; i++)
+        if (leaves->values[i] == value)
+            return;
+    leaves->values[leaves->count++] = value;
+}
+
+/* One instruction computes any function of three words' bits. */
+static void absorb_logic(const struct pricer *pricer, struct code_op *op)
+{
+    struct leaves *own = &pricer->leaves[*op->outputs];
+
+    for (unsigned i = 0; i < 2; i++)
+        if (!code_is_fixed(pricer->code, op->inputs[i]) ||
+            constant_of(pricer, op->inputs[i]) != code_mask(op->bits))
+            add_leaf(own, op->inputs[i]);
+    for (unsigned i = 0; i < 2; i++) {
+        struct code_op *source = sole_source(pricer, op, i);
+        const struct leaves *inner = &pricer->leaves[op->inputs[i]];
+        struct leaves joined = {0};
+
+        if (!source || source->action < CODE_AND || source->action > CODE_XOR)
+            continue;
+        for (unsigned j = 0; j < own->count; j++)
+            if (own->values[j] != op->inputs[i])
+                add_leaf(&joined, own->values[j]);
+        for (unsigned j = 0; j < inner->count; j++)
+            add_leaf(&joined, inner->values[j]);
+        if (joined.count <= MAX_LOGIC_INPUTS) {
+            *own = joined;
+            source->slots = 0;
+        }
+    }
+}
+
+static void price_logic(const struct pricer *pricer, struct code_op *op)
+{
+    set(op, WORK_LOGIC, words_of(pricer, op));
+    if (op->slots == 2 && is_narrow(pricer, op->inputs[1]))
+        op->slots = constant_of(pricer, op->inputs[1]) != UINT32_MAX;
+    /* A comparison takes a further condition, and any use can negate one. */
+    if (op->bits == 1)
+        op->slots = 0;
+    else
+        absorb_logic(pricer, op);
+}
+
+static void price_shift(const struct pricer *pricer, struct code_op *op)
+{
+    bool is_left = op->action == CODE_SHIFT_LEFT;
+    bool is_fixed = code_is_fixed(pricer->code, op->inputs[1]);
+    uint64_t amount = is_fixed ? constant_of(pricer, op->inputs[1]) : 0;
+
+    set(op, is_left && is_fixed ? WORK_INT : WORK_LOGIC,
+        amount < 32 ? words_of(pricer, op) : amount > 32);
+}
+
+static void price_product(const struct pricer *pricer, struct code_op *op)
+{
+    unsigned wide_inputs = 2U - is_narrow(pricer, op->inputs[0]) -
+                           is_narrow(pricer, op->inputs[1]);
+
+    set(op, WORK_MULTIPLY, words_of(pricer, op) == 1 ? 1 : 2 + wide_inputs);
+    op->depth = op->slots - 1;
+}
+
+/* Most of a division is finding the divisor's reciprocal. */
+static bool has_reciprocal(const struct pricer *pricer, uint32_t divisor)
+{
+    bool has_one = pricer->has_divided[divisor];
+
+    pricer->has_divided[divisor] = true;
+    return has_one || pricer->uses[divisor].block != pricer->block;
+}
+
+static void price_division(const struct pricer *pricer, struct code_op *op)
+{
+    uint64_t divisor = constant_of(pricer, op->inputs[1]);
+    unsigned words = op->bits > 32 ? 2 : 1;
+    unsigned extra = (unsigned)op->is_signed + (op->action == CODE_REMAINDER);
+
+    if (!code_is_fixed(pricer->code, op->inputs[1])) {
+        if (words == 1 && has_reciprocal(pricer, op->inputs[1]))
+            set(op, WORK_INT, op->is_signed ? 16 : 11);
+        else
+            set(op, words == 1 ? WORK_QUOTIENT : WORK_QUOTIENT_64, 1);
+    } else if ((divisor & (divisor - 1)) == 0) {
+        set(op, WORK_LOGIC, words * (2 + extra));
+    } else {
+        set(op, WORK_INT, words * words * (4 + extra));
+    }
+    op->depth = op->slots - 1;
+}
+
+static void price_real_division(const struct pricer *pricer, struct code_op *op)
+{
+    if (op->bits == 64)
+        set(op, WORK_DIVIDE_64, 1);
+    else if (code_is_fixed(pricer->code, op->inputs[1]))
+        set(op, WORK_FP32, 1);
+    else if (has_reciprocal(pricer, op->inputs[1]))
+        set(op, WORK_FP32, 3);
+    else
+        set(op, WORK_DIVIDE, 1);
+    op->depth = op->slots - 1;
+}
+
+static void price_real(const struct pricer *pricer, struct code_op *op)
+{
+    set(op, op->input_bits == 64 ? WORK_FP64 : WORK_FP32, 1);
+    if (op->action == CODE_REAL_COMPARE && op->class == WORK_FP32)
+        op->class = WORK_LOGIC;
+    for (unsigned i = 0; i < 2 && op->action <= CODE_REAL_SUBTRACT; i++) {
+        struct code_op *source = sole_source(pricer, op, i);
+
+        if (source && source->action == CODE_REAL_MULTIPLY) {
+            source->slots = 0;
+            return;
+        }
+    }
+}
+
+static void price_resize(const struct pricer *pricer, struct code_op *op)
+{
+    const struct code_op *source = pricer->uses[op->inputs[0]].definition;
+
+    set(op, WORK_LOGIC,
+        op->input_bits < MIN(32, op->bits) &&
+            !(source && source->action == CODE_LOAD));
+}
+
+static void price_index(const struct pricer *pricer, struct code_op *op)
+{
+    if (words_of(pricer, op) == 2 &&
+        (op->input_bits <= 32 || is_narrow(pricer, op->inputs[1])))
+        set(op, WORK_MULTIPLY, 1);
+    else
+        set(op, WORK_INT, words_of(pricer, op));
+}
+
+/* A buffer in the constant address space is read like any other. */
+static bool is_in_table(const struct pricer *pricer, uint32_t address)
+{
+    const struct code_op *source;
+
+    while ((source = pricer->uses[address].definition) &&
+           (source->action == CODE_INDEX || source->action == CODE_ADD))
+        address = source->inputs[0];
+    return code_is_fixed(pricer->code, address);
+}
+
+static void price_access(const struct pricer *pricer, struct code_op *op)
+{
+    op->only_counts = op->action == CODE_ATOMIC &&
+                      op->detail == CODE_ATOMIC_ADD &&
+                      code_is_fixed(pricer->code, op->inputs[1]) &&
+                      constant_of(pricer, op->inputs[1]) == 1 &&
+                      pricer->uses[*op->outputs].count == 0;
+    if (op->action == CODE_READ_IMAGE || op->action == CODE_WRITE_IMAGE)
+        set(op, WORK_IMAGE, 1);
+    else if (op->action == CODE_ATOMIC)
+        set(op, WORK_ATOMIC, 1);
+    else if (op->space == CODE_CONSTANT && is_in_table(pricer, op->inputs[0]))
+        set(op, WORK_CONSTANT, !code_is_fixed(pricer->code, op->inputs[0]));
+    else
+        set(op, op->space == CODE_LOCAL ? WORK_LOCAL : WORK_GLOBAL, 1);
+}
+
+static void price_by_size(const struct pricer *pricer, struct code_op *op)
+{
+    unsigned words = op->input_bits > 32 ? 2 : 1;
+
+    if (op->action == CODE_SELECT)
+        set(op, WORK_LOGIC, op->bits == 1 ? 0 : words_of(pricer, op));
+    else if (op->action == CODE_MIN || op->action == CODE_MAX)
+        set(op, WORK_LOGIC, words * words);
+    else if (op->action >= CODE_COUNT_ONES && op->action <= CODE_TRAILING_ZEROS)
+        set(op, WORK_SPECIAL, words);
+    else if (op->action >= CODE_REAL_RESIZE && op->action <= CODE_FROM_REAL &&
+             (op->action != CODE_TO_REAL || words == 2 || op->bits != 32))
+        set(op, WORK_SPECIAL, 1);
+    else if (op->action >= CODE_ID)
+        set(op, WORK_INT,
+            op->action == CODE_ID && op->detail == CODE_GLOBAL_ID ? 7 : 1);
+    else
+        set(op, WORK_LOGIC, words);
+}
+
+static void price_op(const struct pricer *pricer, struct code_op *op)
+{
+    switch (op->action) {
+    case CODE_COPY:
+    case CODE_EXTEND_SIGN:
+        return price_resize(pricer, op);
+    case CODE_ADD:
+    case CODE_SUBTRACT:
+        return price_sum(pricer, op);
+    case CODE_MULTIPLY:
+        return price_product(pricer, op);
+    case CODE_DIVIDE:
+    case CODE_REMAINDER:
+        return price_division(pricer, op);
+    case CODE_AND:
+    case CODE_OR:
+    case CODE_XOR:
+        return price_logic(pricer, op);
+    case CODE_SHIFT_LEFT:
+    case CODE_SHIFT_RIGHT:
+        return price_shift(pricer, op);
+    case CODE_INDEX:
+        return price_index(pricer, op);
+    case CODE_REAL_DIVIDE:
+        return price_real_division(pricer, op);
+    case CODE_REAL_ADD:
+    case CODE_REAL_SUBTRACT:
+    case CODE_REAL_MULTIPLY:
+    case CODE_REAL_FMA:
+    case CODE_REAL_COMPARE:
+        return price_real(pricer, op);
+    default:
+        return code_accesses_memory(op) ? price_access(pricer, op)
+                                        : price_by_size(pricer, op);
+    }
+}
+
+static void fold_offsets(struct code *code)
+{
+    g_autofree struct code_use *uses = code_find_uses(code);
+    struct pricer pricer = {.code = code, .uses = uses};
+
+    for (guint b = 0; b < code->blocks->len; b++) {
+        const struct code_block *block = CODE_AT(code, block, b);
+
+        for (guint i = 0; i < block->ops->len; i++)
+            if (code_accesses_memory(CODE_AT(block, op, i)))
+                fold_offset(&pricer, CODE_AT(block, op, i));
+    }
+    code_prune(code);
+}
+
+void price_code(struct code *code)
+{
+    g_autofree bool *is_wide = g_new0(bool, code->values->len);
+    g_autofree bool *has_divided = g_new0(bool, code->values->len);
+    g_autofree struct leaves *leaves = g_new0(struct leaves, code->values->len);
+    struct pricer pricer = {code, NULL, is_wide, has_divided, leaves, 0};
+
+    fold_offsets(code);
+    pricer.uses = code_find_uses(code);
+    for (bool is_news = true; is_news;) {
+        is_news = false;
+        for (guint b = code->blocks->len; b-- > 0;)
+            is_news |= widen_block(&pricer, CODE_AT(code, block, b));
+    }
+    for (; pricer.block < code->blocks->len; pricer.block++) {
+        const struct code_block *block = CODE_AT(code, block, pricer.block);
+
+        for (guint i = 0; i < block->ops->len; i++)
+            if (!CODE_AT(block, op, i)->is_priced)
+                price_op(&pricer, CODE_AT(block, op, i));
+    }
+    /* From here on, a value's bits are those that it keeps in registers. */
+    for (guint i = 0; i < code->values->len; i++)
+        if (CODE_AT(code, value, i)->origin <= CODE_JOINED && !is_wide[i])
+            CODE_AT(code, value, i)->bits =
+                MIN(32, CODE_AT(code, value, i)->bits);
+    CODE_AT(code, block, 0)->extra_slots = ENTRY_SLOTS + code->params->len;
+    g_free(pricer.uses);
+}

@@ -1,0 +1,329 @@
+#include "traces/profile/streams.h"
+
+#include <math.h>
+
+#define SECTORS (WORK_LINE_BYTES / WORK_SECTOR_BYTES)
+#define TIME_BINS 32
+/* Atomics within this many bytes queue for the same slice of the cache. */
+#define SLICE_BYTES 512
+
+/* Each shadow is as long as its object, and only the pages of it that the
+ * samples touch are ever given memory. */
+struct line {
+    uint64_t arrival;
+    uint32_t group, time;
+    uint32_t bytes[SECTORS]; /* that `group` has touched */
+    uint8_t seen, shared;    /* sectors of at least one group, and two */
+};
+
+struct slice {
+    uint32_t first_group, later_atomics;
+};
+
+struct range {
+    uint64_t lowest, end; /* in lines */
+};
+
+struct stream {
+    struct line *lines;
+    uint32_t *pages; /* the latest group that touched each */
+    struct slice *slices;
+    struct range extent, window;
+    double seen_sectors, lone_sectors, hottest;
+    double neighbours_pages, shared_pages; /* the second is a share */
+    double reused_sectors[TIME_BINS];
+};
+
+struct streams {
+    const struct machine *machine;
+    struct stream *all;
+    guint count;
+    struct trace_stream *sums;
+    uint32_t group, anchor, sampled; /* the anchor is no neighbour */
+    bool is_neighbour;
+    /* In reads of lines by the group: now, and by the time since the last. */
+    uint32_t time;
+    double returns[TIME_BINS], return_times[TIME_BINS];
+};
+
+struct streams *streams_new(const struct machine *machine)
+{
+    struct streams *streams = g_new0(struct streams, 1);
+
+    streams->machine = machine;
+    streams->count = machine->code->objects->len * WORK_DIRECTIONS;
+    streams->all = g_new0(struct stream, streams->count);
+    return streams;
+}
+
+void streams_free(struct streams *streams)
+{
+    for (guint i = 0; i < streams->count; i++) {
+        g_free(streams->all[i].lines);
+        g_free(streams->all[i].pages);
+        g_free(streams->all[i].slices);
+    }
+    g_free(streams->all);
+    g_free(streams);
+}
+
+void streams_expect_neighbour(struct streams *streams)
+{
+    streams->is_neighbour = true;
+}
+
+void streams_start_group(struct streams *streams, struct trace_stream *sums)
+{
+    streams->sums = sums;
+    streams->group++;
+    streams->time = 0;
+    if (!streams->is_neighbour) {
+        streams->anchor = streams->group;
+        streams->sampled++;
+    }
+}
+
+static void widen(struct range *range, uint64_t line)
+{
+    range->lowest = range->end ? MIN(range->lowest, line) : line;
+    range->end = MAX(range->end, line + 1);
+}
+
+static unsigned count_bits(unsigned bits)
+{
+    return (unsigned)__builtin_popcount(bits);
+}
+
+static unsigned sectors_of(const uint32_t bytes[SECTORS])
+{
+    unsigned sectors = 0;
+
+    for (unsigned i = 0; i < SECTORS; i++)
+        sectors |= (unsigned)(bytes[i] != 0) << i;
+    return sectors;
+}
+
+static unsigned count_blocks(unsigned sectors)
+{
+    return count_bits((sectors | sectors >> 1) & 5);
+}
+
+static void note_first_touch(const struct streams *streams, uint32_t index,
+                             uint64_t number, unsigned had, unsigned fresh)
+{
+    struct stream *stream = &streams->all[index];
+    double *sums = streams->sums[index].figures;
+    struct line *line = &stream->lines[number];
+    uint32_t *page = &stream->pages[number * WORK_LINE_BYTES / WORK_PAGE_BYTES];
+
+    sums[WORK_OWN_SECTORS] += count_bits(fresh);
+    sums[WORK_OWN_BLOCKS] += count_blocks(had | fresh) - count_blocks(had);
+    sums[WORK_OWN_PAGES] += *page != streams->group;
+    stream->neighbours_pages +=
+        *page >= streams->anchor && *page != streams->group;
+    *page = streams->group;
+    widen(&stream->window, number);
+    widen(&stream->extent, number);
+    if (streams->is_neighbour)
+        return;
+    stream->seen_sectors += count_bits(fresh & ~line->seen);
+    stream->lone_sectors += count_bits(fresh & ~line->seen);
+    stream->lone_sectors -= count_bits(fresh & line->seen & ~line->shared);
+    line->shared |= (uint8_t)(fresh & line->seen);
+    line->seen |= (uint8_t)fresh;
+}
+
+static void note_read(struct streams *streams, struct stream *stream,
+                      struct line *line, unsigned again)
+{
+    uint32_t elapsed = ++streams->time - line->time;
+    unsigned bin = g_bit_storage(elapsed) - 1;
+
+    if (line->time > 0) {
+        streams->returns[bin]++;
+        streams->return_times[bin] += elapsed;
+        stream->reused_sectors[bin] += count_bits(again);
+    }
+    line->time = streams->time;
+}
+
+static void note_write(double *sums, const struct line *line,
+                       const struct request_line *asked)
+{
+    for (unsigned i = 0; i < SECTORS; i++) {
+        sums[WORK_SENT_PARTS] +=
+            asked->bytes[i] && asked->bytes[i] != UINT32_MAX;
+        sums[WORK_OWN_BYTES] += count_bits(asked->bytes[i] & ~line->bytes[i]);
+    }
+}
+
+/* The group that comes first may be the only one, so it does not count. */
+static void note_atomics(const struct streams *streams, struct stream *stream,
+                         uint64_t number, unsigned count)
+{
+    struct slice *slice =
+        &stream->slices[number * WORK_LINE_BYTES / SLICE_BYTES];
+
+    if (streams->is_neighbour)
+        return;
+    slice->first_group =
+        slice->first_group ? slice->first_group : streams->group;
+    slice->later_atomics += slice->first_group != streams->group ? count : 0;
+    stream->hottest = MAX(stream->hottest, slice->later_atomics);
+}
+
+static struct line *open_line(const struct streams *streams, uint32_t index,
+                              uint64_t number)
+{
+    struct stream *stream = &streams->all[index];
+    uint64_t bytes = streams->machine->objects[index / WORK_DIRECTIONS].bytes;
+    struct line *line;
+
+    if (!stream->lines) {
+        stream->lines = g_new0(struct line, bytes / WORK_LINE_BYTES + 1);
+        stream->pages = g_new0(uint32_t, bytes / WORK_PAGE_BYTES + 1);
+        stream->slices = g_new0(struct slice, bytes / SLICE_BYTES + 1);
+    }
+    line = &stream->lines[number];
+    if (line->group != streams->group)
+        *line = (struct line){.group = streams->group,
+                              .seen = line->seen,
+                              .shared = line->shared};
+    return line;
+}
+
+static void touch_line(struct streams *streams,
+                       const struct request_line *asked,
+                       enum work_direction direction, uint64_t now,
+                       unsigned turns, struct streams_outcome *outcome)
+{
+    uint64_t object = asked->number * WORK_LINE_BYTES >> CODE_OBJECT_SHIFT;
+    uint64_t number = asked->number - CODE_POINTER(object) / WORK_LINE_BYTES;
+    uint64_t page = asked->number * WORK_LINE_BYTES / WORK_PAGE_BYTES;
+    uint32_t index = (uint32_t)object * WORK_DIRECTIONS + direction;
+    struct line *line = open_line(streams, index, number);
+    double *sums = streams->sums[index].figures;
+    unsigned had = sectors_of(line->bytes), sent = sectors_of(asked->bytes);
+
+    if (sent & ~had) {
+        note_first_touch(streams, index, number, had, sent & ~had);
+        line->arrival = now + code_latency(WORK_FETCH);
+    }
+    if (direction == WORK_READS) {
+        note_read(streams, &streams->all[index], line, sent & had);
+        sent &= ~had;
+    } else if (direction == WORK_WRITES) {
+        note_write(sums, line, asked);
+    } else {
+        note_atomics(streams, &streams->all[index], number,
+                     count_bits(sent) + turns);
+        line->arrival = now + code_latency(WORK_FETCH);
+    }
+    for (unsigned i = 0; i < SECTORS; i++)
+        line->bytes[i] |= asked->bytes[i];
+    sums[WORK_SENT_LINES] += sent != 0;
+    sums[WORK_SENT_SECTORS] += count_bits(sent) + turns;
+    outcome->stream = index;
+    outcome->sent_sectors += count_bits(sent);
+    if (line->arrival > now && page != outcome->last_late_page) {
+        outcome->late_pages++;
+        outcome->last_late_page = page;
+    }
+    outcome->arrival = MAX(outcome->arrival, line->arrival);
+}
+
+struct streams_outcome streams_touch(struct streams *streams,
+                                     const struct request *request,
+                                     const struct request_line *lines,
+                                     unsigned line_count, uint64_t now)
+{
+    enum work_direction direction =
+        request->op->action == CODE_ATOMIC ? WORK_ATOMICS
+        : code_writes_memory(request->op)  ? WORK_WRITES
+                                           : WORK_READS;
+    struct streams_outcome outcome = {0};
+
+    /* Which line the lanes collide on matters only if it is the only one. */
+    for (unsigned i = 0; i < line_count; i++)
+        touch_line(
+            streams, &lines[i], direction, now,
+            i == 0 && direction == WORK_ATOMICS ? banks_turns(request) - 1 : 0,
+            &outcome);
+    return outcome;
+}
+
+/* The lines touched within a time follow from the times between returns (Xiang
+ * et al., "HOTL: a Higher Order Theory of Locality", ASPLOS 2013). */
+static double distance_bytes(const struct streams *streams, unsigned bin)
+{
+    double time = streams->return_times[bin] / streams->returns[bin];
+    double lines = time * streams->time;
+
+    for (unsigned i = 0; i < bin; i++)
+        lines -= time * streams->returns[i] - streams->return_times[i];
+    return lines / streams->time * WORK_LINE_BYTES;
+}
+
+static void add_reuse(double reuse[WORK_DISTANCES], double bytes,
+                      double sectors)
+{
+    double place =
+        CLAMP(log2(bytes / WORK_DISTANCE_BYTES(0)), 0, WORK_DISTANCES - 1);
+    int below = MIN((int)place, WORK_DISTANCES - 2);
+
+    reuse[below] += sectors * (below + 1 - place);
+    reuse[below + 1] += sectors * (place - below);
+}
+
+void streams_end_group(struct streams *streams)
+{
+    for (guint i = 0; i < streams->count; i++) {
+        struct stream *stream = &streams->all[i];
+        struct trace_stream *sums = &streams->sums[i];
+
+        for (unsigned bin = 0; bin < TIME_BINS; bin++)
+            if (stream->reused_sectors[bin] > 0)
+                add_reuse(sums->reuse, distance_bytes(streams, bin),
+                          stream->reused_sectors[bin]);
+        sums->figures[WORK_WINDOW_BYTES] =
+            (double)(stream->window.end - stream->window.lowest) *
+            WORK_LINE_BYTES;
+        if (streams->is_neighbour && stream->neighbours_pages > 0)
+            stream->shared_pages =
+                MAX(stream->shared_pages,
+                    stream->neighbours_pages / sums->figures[WORK_OWN_PAGES]);
+        stream->neighbours_pages = 0;
+        stream->window = (struct range){0};
+        memset(stream->reused_sectors, 0, sizeof stream->reused_sectors);
+    }
+    memset(streams->returns, 0, sizeof streams->returns);
+    memset(streams->return_times, 0, sizeof streams->return_times);
+    streams->is_neighbour = false;
+}
+
+uint64_t streams_extent_bytes(const struct streams *streams, uint32_t stream)
+{
+    const struct range *extent = &streams->all[stream].extent;
+
+    return (extent->end - extent->lowest) * WORK_LINE_BYTES;
+}
+
+void streams_complete(const struct streams *streams, uint32_t index,
+                      uint64_t groups, struct trace_stream *average)
+{
+    const struct stream *stream = &streams->all[index];
+    double *figures = average->figures, sampled = streams->sampled;
+    /* Each further group adds about as much as only one sample had (Good,
+     * Biometrika 40, 1953). */
+    double sectors = stream->seen_sectors + stream->lone_sectors / sampled *
+                                                ((double)groups - sampled);
+
+    sectors = fmin(sectors, figures[WORK_OWN_SECTORS] * (double)groups);
+    figures[WORK_FOOTPRINT_BYTES] =
+        fmin(sectors * WORK_SECTOR_BYTES,
+             (double)streams_extent_bytes(streams, index));
+    figures[WORK_OWN_PAGES] =
+        fmax(figures[WORK_OWN_PAGES] * (1 - stream->shared_pages),
+             figures[WORK_OWN_SECTORS] * WORK_SECTOR_BYTES / WORK_PAGE_BYTES);
+    figures[WORK_HOTTEST] = stream->hottest / MAX(1, sampled - 1);
+}
