@@ -137,13 +137,22 @@ static void warn_of_outcome(struct summary *summary, const struct trace *trace,
                                         first, count - 1, what));
 }
 
+void summary_add_trace_warnings(const struct trace *trace, GPtrArray *warnings)
+{
+    if (trace->is_cut_short)
+        g_ptr_array_add(warnings,
+                        g_strdup("the trace was cut short, so this is only a "
+                                 "part of the program"));
+    for (guint i = 0; i < trace->notes->len; i++)
+        g_ptr_array_add(warnings,
+                        g_strconcat("not modelled: ",
+                                    TRACE_AT(trace, note, i)->text, NULL));
+}
+
 static void list_warnings(struct summary *summary, const struct trace *trace,
                           const struct timeline *timeline)
 {
-    if (trace->is_cut_short)
-        g_ptr_array_add(summary->warnings,
-                        g_strdup("the trace was cut short, so this is only a "
-                                 "part of the program"));
+    summary_add_trace_warnings(trace, summary->warnings);
     warn_of_outcome(summary, trace, timeline, TIMELINE_NEVER_RAN,
                     "never ran, for want of a flush or of a user event being "
                     "set");
@@ -157,10 +166,6 @@ static void list_warnings(struct summary *summary, const struct trace *trace,
     for (guint i = 0; i < trace->faults->len; i++)
         g_ptr_array_add(summary->warnings,
                         trace_describe_fault(trace, TRACE_AT(trace, fault, i)));
-    for (guint i = 0; i < trace->notes->len; i++)
-        g_ptr_array_add(summary->warnings,
-                        g_strconcat("not modelled: ",
-                                    TRACE_AT(trace, note, i)->text, NULL));
 }
 
 struct summary *summary_new(const struct launches *launches,

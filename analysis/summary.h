@@ -32,4 +32,7 @@ void summary_free(struct summary *summary);
 typedef struct summary Summary;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Summary, summary_free)
 
+/* Adds the texts, which the array must free, of what the trace leaves out. */
+void summary_add_trace_warnings(const struct trace *trace, GPtrArray *warnings);
+
 #endif

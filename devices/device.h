@@ -19,7 +19,7 @@ struct device_compute {
     uint64_t max_group_size, max_group_depth, max_local_bytes;
     double clock_ghz, dispatch_interval_ns;
     uint64_t logic_lanes, multiply_lanes, fp64_lanes, special_lanes,
-        image_lanes;
+        image_lanes, operand_lanes;
     double turnaround_cycles, turnaround_per_warp_cycles;
     double op_cycles, fp64_cycles, special_cycles, branch_cycles;
     double local_cycles, pass_cycles, image_cycles;
@@ -43,8 +43,10 @@ struct device_memory {
     uint64_t bytes, max_allocation_bytes, constant_bytes;
     uint64_t cache_bytes, cache_line_bytes, burst_bytes, page_cost_bytes;
     double bytes_per_ns, fill_bytes_per_ns, one_way_gain;
-    double latency_cycles, spread_cycles, queueing_cycles;
-    double cache_edge, cache_copies, cache_latency_cycles, cache_spread_cycles;
+    double latency_cycles, spread_cycles, queueing_cycles,
+        queueing_spread_cycles;
+    double cache_near, cache_far_cycles, cache_edge, cache_copies,
+        cache_latency_cycles, cache_spread_cycles;
     double cache_bytes_per_ns, cache_write_bytes_per_ns, cache_requests_per_ns;
     double part_cost, atomics_per_ns, atomic_turn_ns;
 };

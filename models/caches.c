@@ -38,6 +38,11 @@ static double own_bytes(const struct context *context,
 static double footprint_bytes(const struct context *context,
                               const struct trace_stream *stream)
 {
+    if (stream->is_private)
+        return own_bytes(context, stream) *
+               fmin(context->launch->groups,
+                    context->launch->resident *
+                        (double)context->device->compute.units);
     return fmax(stream->figures[WORK_FOOTPRINT_BYTES] * context->launch_scale,
                 own_bytes(context, stream));
 }
@@ -65,7 +70,8 @@ static double bytes_of_groups(const struct context *context, double groups,
     for (uint32_t i = 0; i < context->stream_count; i++) {
         const struct trace_stream *stream = &context->streams[i];
 
-        if (i > 0 && stream->arg != stream[-1].arg) {
+        if (i > 0 && (stream->arg != stream[-1].arg ||
+                      stream->is_private != stream[-1].is_private)) {
             total += of_arg;
             of_arg = 0;
         }
@@ -76,9 +82,17 @@ static double bytes_of_groups(const struct context *context, double groups,
     return total + of_arg;
 }
 
+static double beyond_near(const struct device *device, double bytes)
+{
+    return fmax(0, 1 - ratio(device->memory.cache_near *
+                                 (double)device->memory.cache_bytes,
+                             bytes));
+}
+
 /* Of a stream's first touches, the shares that pass each cache. */
 struct misses {
     double unit, shared;
+    double far;      /* that pass the near part of the shared cache */
     double of_reuse; /* the same for those that another group made before */
 };
 
@@ -111,6 +125,14 @@ static struct misses first_misses(const struct context *context,
                  ratio(footprint, own * units * context->launch->resident));
     if (stream->direction != WORK_READS)
         misses.unit = 1;
+    misses.far = fmin(
+        misses.unit,
+        cold * beyond_near(
+                   device,
+                   bytes_of_groups(context, context->launch->groups, false)) +
+            (1 - cold) *
+                beyond_near(device,
+                            bytes_of_groups(context, ratio(pool, own), false)));
     misses.shared = fmin(misses.unit, cold * context->cold_misses +
                                           (1 - cold) * misses.of_reuse);
     return misses;
@@ -166,12 +188,24 @@ static void add_waits(struct context *context,
     double own_share = fmin(1, ratio(stream->figures[WORK_OWN_PAGES],
                                      stream->figures[WORK_WAIT_PAGES]));
 
+    double goes_far = fmax(0, 1 - pow(1 - misses.far, pages) - reaches_memory);
+
+    context->traffic.fetch_cycles +=
+        waits * goes_far *
+        (memory->cache_far_cycles - memory->cache_latency_cycles);
     context->sums.waits += waits;
     context->traffic.fetch_misses += waits * reaches_memory;
     context->traffic.fetch_cycles +=
         waits * ((1 - leaves_unit) * device->unit_cache.latency_cycles +
                  (leaves_unit - reaches_memory) * near_cycles +
                  reaches_memory * far_cycles);
+    context->traffic.queue_cycles +=
+        waits * reaches_memory *
+        (memory->queueing_cycles +
+         memory->queueing_spread_cycles * log(fmax(1, pages * misses.shared)));
+    context->traffic.queue_spread_cycles += waits * reaches_memory *
+                                            memory->queueing_spread_cycles *
+                                            log(fmax(1, warps * own_share));
     context->traffic.spread_cycles +=
         waits * log(fmax(1, warps * own_share)) *
         (reaches_memory * memory->spread_cycles +
@@ -245,7 +279,9 @@ static void add_stream(struct context *context,
                        const struct trace_stream *stream)
 {
     const double *figures = stream->figures;
-    struct misses first = first_misses(context, stream);
+    /* What a work-item reads of its own, it has just written. */
+    struct misses first =
+        stream->is_private ? (struct misses){0} : first_misses(context, stream);
     double scale = context->group_scale;
 
     add_waits(context, stream, first);
@@ -319,11 +355,14 @@ static void find_latencies(struct context *context)
     if (context->sums.waits == 0) {
         traffic->fetch_cycles = device->memory.latency_cycles;
         traffic->fetch_misses = 1;
+        traffic->queue_cycles = device->memory.queueing_cycles;
         return;
     }
     traffic->fetch_cycles /= context->sums.waits;
     traffic->fetch_misses /= context->sums.waits;
     traffic->spread_cycles /= context->sums.waits;
+    traffic->queue_cycles /= context->sums.waits;
+    traffic->queue_spread_cycles /= context->sums.waits;
 }
 
 /* With no streams, all that the phases ask for comes from the memory. */

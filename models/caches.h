@@ -24,6 +24,7 @@ struct caches_traffic {
     /* The mean wait for what the group has not touched before, with the memory
      * idle; and the share of such waits that reach the memory. */
     double fetch_cycles, fetch_misses;
+    double queue_cycles, queue_spread_cycles;
     double spread_cycles; /* the slowest of its warps waits this much longer */
     double reload_cycles, reload_misses; /* the same, for what it has touched */
 };

@@ -12,6 +12,45 @@ static double knob(const char *n, double d)
     return v ? atof(v) : d;
 }
 
+static const struct {
+    const char *key, *words;
+} limits[ESTIMATE_LIMITS] = {
+    [PHASE_ISSUE] = {"issue", "instruction issue"},
+    [PHASE_REGISTERS] = {"register_ports", "register ports"},
+    [PHASE_LOGIC] = {"logic", "logic lanes"},
+    [PHASE_MULTIPLY] = {"multiply", "multiply lanes"},
+    [PHASE_FP64] = {"fp64", "fp64 lanes"},
+    [PHASE_SPECIAL] = {"special", "special-function lanes"},
+    [PHASE_LOAD_STORE] = {"load_store", "local memory and unit cache"},
+    [PHASE_CONSTANTS] = {"constants", "constant cache"},
+    [PHASE_IMAGES] = {"images", "image units"},
+    [PHASE_BARRIERS] = {"barrier_rate", "barrier rate"},
+    [PHASE_PORT] = {"unit_port", "a unit's link to the shared cache"},
+    [PHASE_CACHE] = {"cache", "shared cache"},
+    [PHASE_MEMORY] = {"memory", "memory bandwidth"},
+    [PHASE_ATOMICS] = {"atomics", "contended atomics"},
+    [PHASE_DISPATCH] = {"dispatch", "dispatch rate"},
+    [ESTIMATE_LOADS] = {"load_latency",
+                        "latency of loads, with too few warps to hide it"},
+    [ESTIMATE_STALLS] = {"barrier_stalls", "stalls at barriers"},
+    [ESTIMATE_CHAINS] =
+        {"dependent_ops",
+         "dependent operations, with too few warps to hide them"},
+    [ESTIMATE_TURNAROUND] = {"turnaround", "starting and ending work-groups"},
+    [ESTIMATE_TAIL] = {"slow_groups",
+                       "a few work-groups that are slower than the rest"},
+};
+
+const char *estimate_limit_key(int limit)
+{
+    return limits[limit].key;
+}
+
+const char *estimate_limit_words(int limit)
+{
+    return limits[limit].words;
+}
+
 /* A work-group of the launch. Times are in cycles. */
 struct group {
     const struct device *device;
@@ -20,9 +59,9 @@ struct group {
     uint32_t phase_count;
     double warps, schedulers;
     double demands[PHASE_RESOURCES];
-    double alone; /* its life with the device to itself */
-    double misses;
-    double in_step; /* how many of its warps arrive at a resource together */
+    double alone;    /* its life with the device to itself */
+    double queueing; /* what it adds with the memory half busy */
+    double in_step;
     struct caches_traffic traffic;
 };
 
@@ -31,35 +70,54 @@ struct wave {
     double on_unit, on_device;
 };
 
-/* Two things that could overlap wholly do so least when they are equal. */
-static double overlap(const struct device *device, double one, double other)
+/* Two things that can overlap take longer than the longer of them, and most so
+ * when they are equal. */
+static double overlap_by(double loss, double one, double other)
 {
-    double longer = fmax(one, other);
-    double balance = longer > 0 ? fmin(one, other) / longer : 0;
+    double longer = fmax(one, other), shorter = fmin(one, other);
+    double power = M_LN2 / log1p(loss);
 
-    return longer *
-           (1 + device->compute.overlap_loss * pow(balance, knob("P", 3)));
+    if (shorter == 0 || loss == 0)
+        return longer;
+    return longer * pow(1 + pow(shorter / longer, power), 1 / power);
+}
+#define overlap(k, a, b)                                                       \
+    overlap_by(knob(k, group->device->compute.overlap_loss), a, b)
+
+/* The time for which a unit is busy with such demands. */
+static double unit_cycles(const struct group *group, const double *demands)
+{
+    double cycles = fmax(demands[PHASE_ISSUE], fmax(demands[PHASE_REGISTERS],
+                                                    demands[PHASE_MULTIPLY]));
+
+    if (knob("REG", 0))
+        cycles =
+            overlap("A", fmax(demands[PHASE_ISSUE], demands[PHASE_MULTIPLY]),
+                    demands[PHASE_REGISTERS]);
+    for (int i = PHASE_LOGIC; i < PHASE_PORT; i++)
+        if (i != PHASE_MULTIPLY)
+            cycles = overlap("A", cycles, demands[i]);
+    return cycles;
 }
 
 static double phase_cycles(const struct group *group, uint32_t index)
 {
     const struct phase_cost *cost = &group->costs[index];
-    double burst = 0;
+    double others = 1 - 1 / group->warps, burst = 0;
 
     for (int i = 0; i < PHASE_BARRIERS; i++)
         burst = fmax(burst, cost->demands[i]);
     if (group->warps <= group->schedulers)
-        burst = fmin(burst, fmax(cost->demands[PHASE_LOAD_STORE],
-                                 cost->demands[PHASE_IMAGES]));
-    return overlap(group->device, cost->path + cost->arrivals, burst) +
-           cost->barrier;
+        burst = others * fmax(cost->demands[PHASE_LOAD_STORE],
+                              cost->demands[PHASE_IMAGES]);
+    return overlap("B", cost->path + cost->arrivals, burst) + cost->barrier;
 }
 
 static void sum_phases(struct group *group)
 {
     const struct device *device = group->device;
     const struct caches_traffic *traffic = &group->traffic;
-    double clock_ghz = device->compute.clock_ghz, passes = 0, waits = 0;
+    double clock_ghz = device->compute.clock_ghz, passes = 0;
 
     group->alone = device->compute.turnaround_cycles +
                    group->warps * device->compute.turnaround_per_warp_cycles;
@@ -69,11 +127,8 @@ static void sum_phases(struct group *group)
         for (int j = 0; j < PHASE_PORT; j++)
             group->demands[j] += repeat * group->costs[i].demands[j];
         group->alone += repeat * phase_cycles(group, i);
-        group->misses += repeat * group->costs[i].misses;
+        group->queueing += repeat * group->costs[i].misses;
         passes += repeat;
-        waits += repeat * (group->phases[i].chain[WORK_FETCH] +
-                           group->phases[i].chain[WORK_LOCAL] +
-                           group->phases[i].chain[WORK_BRANCH]);
     }
     group->demands[PHASE_PORT] = traffic->port_cycles;
     group->demands[PHASE_CACHE] = traffic->cache_ns * clock_ghz;
@@ -89,43 +144,38 @@ static double rivals_of(struct wave wave, int resource)
     return resource < PHASE_CACHE ? wave.on_unit : wave.on_device;
 }
 
-/* The life that follows from the queues, if groups lived for `life`. */
-static double respond(const struct group *group, struct wave wave, double life)
+/* Solves life = base + queueing * busy / (1 - busy), where busy = demand /
+ * life. */
+static double with_queue(double base, double queueing, double demand)
 {
-    const struct device *device = group->device;
-    double cycles = group->alone;
+    double half = (base + demand) / 2;
 
-    for (int i = 0; i < PHASE_ATOMICS; i++) {
-        double busy = (rivals_of(wave, i) - 1) * group->demands[i] / life;
-        double own =
-            group->demands[i] / group->warps *
-            fmax(group->in_step, i < PHASE_LOAD_STORE
-                                     ? fmin(group->warps, group->schedulers)
-                                     : 1);
-
-        if (i == PHASE_MEMORY)
-            cycles += group->misses * device->memory.queueing_cycles * busy /
-                      (1 - busy);
-        else if (i != PHASE_BARRIERS)
-            cycles += device->compute.queueing * own * busy / (1 - busy);
-    }
-    return cycles;
+    return half + sqrt(pow((base - demand) / 2, 2) + queueing * demand);
 }
 
 static double life_in(const struct group *group, struct wave wave)
 {
-    double low = group->alone, high;
+    const double *demands = group->demands;
+    double unit =
+        overlap("A", unit_cycles(group, demands), demands[PHASE_PORT]);
+    double shared = overlap("D", demands[PHASE_CACHE], demands[PHASE_ATOMICS]);
+    double busy = overlap("E", wave.on_unit * unit, wave.on_device * shared);
+    double n = wave.on_unit;
+    double life =
+        fmax(busy, overlap("C", group->alone,
+                           busy * (knob("N1", 0) ? 1 - 1 / n : n > 1)));
+    double hot = wave.on_device * demands[PHASE_ATOMICS];
 
-    for (int i = 0; i < PHASE_RESOURCES; i++)
-        low = fmax(low, rivals_of(wave, i) * group->demands[i]);
-    if (low == 0 || (high = respond(group, wave, low)) <= low)
-        return low;
-    for (int i = 0; i < BISECTIONS; i++) {
-        double middle = sqrt(low * high);
-
-        *(respond(group, wave, middle) > middle ? &low : &high) = middle;
-    }
-    return high;
+    if (knob("ORDER", 0)) {
+        life = with_queue(group->alone, group->queueing,
+                          wave.on_device * demands[PHASE_MEMORY]);
+        life = fmax(busy, overlap("C", life,
+                                  busy * (knob("N1", 0) ? 1 - 1 / n : n > 1)));
+    } else
+        life = with_queue(
+            life, group->queueing,
+            overlap("D", wave.on_device * demands[PHASE_MEMORY], hot));
+    return fmax(life, wave.on_device * demands[PHASE_DISPATCH]);
 }
 
 static struct wave wave_of(const struct device *device, uint64_t groups)
@@ -162,9 +212,6 @@ static void explain(const struct group *group, struct wave wave, double life,
     for (int i = 0; i < PHASE_RESOURCES; i++) {
         estimate->utilisations[i] =
             rivals_of(wave, i) * group->demands[i] / life;
-        if (estimate->utilisations[i] >
-            estimate->utilisations[estimate->busiest])
-            estimate->busiest = (enum phase_resource)i;
         if (i < PHASE_CACHE)
             estimate->unit_ns =
                 fmax(estimate->unit_ns,
@@ -185,7 +232,6 @@ static void explain(const struct group *group, struct wave wave, double life,
         if (phases)
             phases[i] = phase;
     }
-    estimate->memory_wait = fetch_cycles;
 }
 
 struct estimate estimate_launch(const struct device *device,
@@ -241,8 +287,9 @@ struct estimate estimate_launch(const struct device *device,
                 (double)launch->groups / (double)slots, (int)profile->registers,
                 group.alone, full, estimate.tail_ns / 1e3,
                 group.traffic.fetch_cycles, group.traffic.fetch_misses);
-        const char *n[] = {"iss", "log", "mul",  "f64", "sfu", "lsu",  "con",
-                           "img", "bar", "port", "L2",  "mem", "atom", "disp"};
+        const char *n[] = {"iss",  "reg", "log", "mul",  "f64",
+                           "sfu",  "lsu", "con", "img",  "bar",
+                           "port", "L2",  "mem", "atom", "disp"};
         for (int i = 0; i < PHASE_RESOURCES; i++)
             if (estimate.utilisations[i] > .3)
                 fprintf(stderr, " %s%.0f", n[i],

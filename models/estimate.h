@@ -18,16 +18,25 @@ struct estimate_phase {
     double time, stall; /* the second is for an average warp, at the barrier */
 };
 
+/* What holds a launch back: a phase_resource, or one of these. */
+enum estimate_limit {
+    ESTIMATE_LOADS = PHASE_RESOURCES,
+    ESTIMATE_STALLS,
+    ESTIMATE_CHAINS,
+    ESTIMATE_TURNAROUND,
+    ESTIMATE_TAIL,
+    ESTIMATE_LIMITS
+};
+
 struct estimate {
     double time_ns;
     /* A group's life in a full wave, and in the last one. */
     double full_ns, last_ns;
     double tail_ns; /* at the end, for groups that are slower than the rest */
-    /* How busy each resource is in the first wave, and the busiest. */
-    double utilisations[PHASE_RESOURCES];
-    enum phase_resource busiest;
-    double memory_wait; /* the share of a group's life that awaits loads */
-    double stall;       /* and that an average warp spends at barriers */
+    double utilisations[PHASE_RESOURCES]; /* in the first wave */
+    int limit;
+    double
+        stall; /* the share of its life that an average warp is at barriers */
     double unit_ns,
         memory_bytes; /* what one group uses of its unit and the memory */
 };
@@ -36,5 +45,9 @@ struct estimate {
 struct estimate estimate_launch(const struct device *device,
                                 const struct estimate_launch *launch,
                                 struct estimate_phase *phases);
+
+/* A name such as "fp64", for JSON; and words for people. */
+const char *estimate_limit_key(int limit);
+const char *estimate_limit_words(int limit);
 
 #endif

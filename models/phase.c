@@ -41,8 +41,10 @@ static void add_arithmetic(const struct device *device, const double *ops,
     demands[PHASE_ISSUE] = slots * width / (double)compute->lanes;
     demands[PHASE_LOGIC] =
         ops[WORK_LOGIC] * width / (double)compute->logic_lanes;
-    demands[PHASE_MULTIPLY] =
-        ops[WORK_MULTIPLY] * width / (double)compute->multiply_lanes;
+    /* The lanes that multiply integers are among those that add floats. */
+    demands[PHASE_MULTIPLY] = (ops[WORK_MULTIPLY] + 2 * ops[WORK_WIDE]) *
+                                  width / (double)compute->multiply_lanes +
+                              ops[WORK_FP32] * width / (double)compute->lanes;
     demands[PHASE_FP64] = fp64 * width / (double)compute->fp64_lanes;
     demands[PHASE_SPECIAL] = special * width / (double)compute->special_lanes;
 }
@@ -67,6 +69,7 @@ static double latency_of(const struct device *device,
         [WORK_INT] = compute->op_cycles,
         [WORK_LOGIC] = compute->op_cycles,
         [WORK_MULTIPLY] = compute->op_cycles,
+        [WORK_WIDE] = 2 * compute->op_cycles,
         [WORK_FP64] = compute->fp64_cycles,
         [WORK_SPECIAL] = compute->special_cycles,
         [WORK_BRANCH] = compute->branch_cycles,
@@ -125,14 +128,16 @@ static void find_path(const struct device *device,
                 fmax(0, latency_of(device, phase, i, traffic) -
                             slots_of(device, i));
     }
-    for (int i = PHASE_LOGIC; i < PHASE_LOAD_STORE; i++)
+    for (int i = PHASE_REGISTERS; i < PHASE_LOAD_STORE; i++)
         busiest = fmax(busiest, cost->demands[i]);
     /* Over many waits, the warps' luck evens out. */
     cost->path =
         fmax(own * cost->demands[PHASE_ISSUE] + stalls, own * busiest) + loads +
         traffic->spread_cycles * fmin(fetches, sqrt(fetches));
-    cost->misses = fetches * traffic->fetch_misses +
-                   phase->chain[WORK_GLOBAL] * traffic->reload_misses;
+    cost->misses = fetches * traffic->queue_cycles +
+                   traffic->queue_spread_cycles * fmin(fetches, sqrt(fetches)) +
+                   device->memory.queueing_cycles * phase->chain[WORK_GLOBAL] *
+                       traffic->reload_misses;
 }
 
 struct phase_cost phase_cost_of(const struct device *device,
@@ -149,6 +154,9 @@ struct phase_cost phase_cost_of(const struct device *device,
     struct phase_cost cost = {.idle = figures[WORK_IDLE]};
 
     add_arithmetic(device, phase.ops, cost.demands);
+    cost.demands[PHASE_REGISTERS] = figures[WORK_OPERANDS] *
+                                    (double)compute->simd_width /
+                                    (double)compute->operand_lanes;
     find_path(device, &phase, traffic, &cost);
     for (int i = 0; i < PHASE_LOAD_STORE; i++)
         cost.demands[i] *= warps * divergence;

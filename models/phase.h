@@ -7,6 +7,7 @@
 /* What work-groups compete for. */
 enum phase_resource {
     PHASE_ISSUE,
+    PHASE_REGISTERS,
     PHASE_LOGIC,
     PHASE_MULTIPLY,
     PHASE_FP64,

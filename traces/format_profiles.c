@@ -52,6 +52,8 @@ static void put_stream(struct writer *writer, const struct trace_stream *stream)
     writer_put(writer, "  traffic %s", work_direction_words[stream->direction]);
     if (stream->arg != TRACE_NONE)
         writer_put(writer, " arg=%u", stream->arg);
+    if (stream->is_private)
+        writer_put(writer, " private");
     put_figures(writer, work_traffic_words, stream->figures);
     for (int i = 0; i < WORK_DISTANCES; i++) {
         if (stream->reuse[i] > 0) {

@@ -216,6 +216,7 @@ void reader_read_stream(struct reader *reader)
     if (!profile)
         return;
     stream.arg = (uint32_t)fmin(arg, TRACE_NONE);
+    stream.is_private = reader_has_word(reader, "private");
     read_figures(reader, work_traffic_words, stream.figures);
     read_reuse(reader, stream.reuse);
     profile->streams.count++;

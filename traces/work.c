@@ -5,17 +5,14 @@
 #define ROUTINE_WORDS(id, word) word, word "64",
 
 const char *const work_class_words[WORK_CLASSES + 1] = {
-    "fp32",   "int",
-    "logic",  "multiply",
-    "fp64",   "special",
-    "branch", "local",
-    "global", "constant",
-    "image",  "atomic",
-    "fetch",  WORK_ROUTINES(ROUTINE_WORDS)};
+    "fp32",     "int",     "logic",  "multiply", "wide",
+    "fp64",     "special", "branch", "local",    "global",
+    "constant", "image",   "atomic", "fetch",    WORK_ROUTINES(ROUTINE_WORDS)};
 
 const char *const work_figure_words[WORK_FIGURES + 1] = {
-    "global",    "local",        "slowest",         "idle",   "local-passes",
-    "conflicts", "cache-passes", "constant-passes", "texels", "sectors"};
+    "global",          "local",        "slowest",   "idle",
+    "operands",        "local-passes", "conflicts", "cache-passes",
+    "constant-passes", "texels",       "sectors"};
 
 const char *const work_direction_words[WORK_DIRECTIONS + 1] = {
     "reads", "writes", "atomics"};

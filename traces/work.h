@@ -53,6 +53,7 @@ enum work_class {
     WORK_INT,   /* additions and moves */
     WORK_LOGIC, /* also shifts, comparisons, selections, minima and maxima */
     WORK_MULTIPLY,
+    WORK_WIDE, /* a product of twice its factors' size, as in an address */
     WORK_FP64,
     WORK_SPECIAL, /* native functions, conversions and bit counts */
     WORK_BRANCH,
@@ -78,6 +79,7 @@ enum work_figure {
     WORK_LOCAL_BYTES,
     WORK_SLOWEST_OPS,
     WORK_IDLE, /* the share of the phase that it waits for the slowest warp */
+    WORK_OPERANDS, /* registers read */
     WORK_LOCAL_PASSES,
     WORK_CONFLICTS, /* the passes that are due to banks */
     WORK_CACHE_PASSES,
@@ -130,6 +132,7 @@ struct trace_stream {
     double reuse[WORK_DISTANCES];
     uint32_t arg; /* or TRACE_NONE, for the program's own variables */
     enum work_direction direction;
+    bool is_private; /* the work-items' own arrays */
 };
 
 /* Over the whole kernel, were its warps of one width. */

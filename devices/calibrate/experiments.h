@@ -11,6 +11,8 @@ void operations_functions(struct bench *bench);
 void operations_mixes(struct bench *bench);
 void operations_branches(struct bench *bench);
 
+void overlap_parts(struct bench *bench);
+
 void patterns_local(struct bench *bench);
 void patterns_local_atomics(struct bench *bench);
 void patterns_l1(struct bench *bench);
@@ -18,6 +20,7 @@ void patterns_l1(struct bench *bench);
 void readonly_constant_argument(struct bench *bench);
 void readonly_constant_table(struct bench *bench);
 void readonly_images(struct bench *bench);
+void readonly_image_writes(struct bench *bench);
 
 void chase_l1_capacity(struct bench *bench);
 void chase_latency(struct bench *bench);

@@ -1,10 +1,11 @@
-/* The caches that only reads can use: constant memory and images. */
+/* Constant memory and images, which have caches of their own. */
 #include "devices/calibrate/experiments.h"
 
 enum {
     /* The compiler needs a little of the 64 KiB that every device has. */
     CONSTANT_BYTES = 63 * KIB,
-    IMAGE_SIDE = 64
+    IMAGE_SIDE = 64,
+    WRITTEN_SIDE = 1024
 };
 
 static void measure_both(struct bench *bench, struct launch loads,
@@ -110,4 +111,34 @@ void readonly_images(struct bench *bench)
     bench_build(bench, "readonly.cl", "ALL_IMAGE_KERNELS");
     FOR_ROWS (bench, kind, kinds)
         measure_image(bench, kind->filter, kind->channels);
+}
+
+void readonly_image_writes(struct bench *bench)
+{
+    static const struct {
+        const char *name;
+        cl_image_format format;
+    } kinds[] = {{"uchar4", {CL_RGBA, CL_UNORM_INT8}},
+                 {"float", {CL_R, CL_FLOAT}},
+                 {"float4", {CL_RGBA, CL_FLOAT}}};
+    const cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE2D,
+                                 .image_width = WRITTEN_SIDE,
+                                 .image_height = WRITTEN_SIDE};
+
+    if (!bench->has_images)
+        return;
+    bench_build(bench, "readonly.cl", "IMAGE_WRITES");
+    FOR_ROWS (bench, kind, kinds) {
+        g_autofree char *setting = g_strconcat("pixel=", kind->name, NULL);
+        cl_int status;
+        struct launch launch = {
+            .kernel = "writes",
+            .values = {WRITTEN_SIDE},
+            .object = clCreateImage(bench->context, CL_MEM_WRITE_ONLY,
+                                    &kind->format, &shape, NULL, &status)};
+
+        if (bench_check(bench, status, "creating an image"))
+            measure_both(bench, launch, NULL, setting);
+        g_clear_pointer(&launch.object, clReleaseMemObject);
+    }
 }

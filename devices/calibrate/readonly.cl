@@ -55,3 +55,13 @@
     IMAGE_KERNELS(linear_1, CLK_FILTER_LINEAR, v.x)                            \
     IMAGE_KERNELS(nearest_4, CLK_FILTER_NEAREST, (v.x + v.y) + (v.z + v.w))    \
     IMAGE_KERNELS(linear_4, CLK_FILTER_LINEAR, (v.x + v.y) + (v.z + v.w))
+
+/* Each warp has a stretch of 32 pixels in each of its rows. */
+#define IMAGE_WRITES                                                           \
+    KERNEL_WITH(writes, write_only image2d_t image)                            \
+    {                                                                          \
+        int2 at = (int2)(ITEM % a, ITEM / a * ACCESSES % a);                   \
+                                                                               \
+        EACH_TRIP UNROLLED(i, ACCESSES)                                        \
+            write_imagef(image, at + (int2)(0, i), (float4)(trip));            \
+    }

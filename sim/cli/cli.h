@@ -10,6 +10,7 @@
 bool cli_record(GStrv *arguments, GError **error);
 bool cli_profile(GStrv *arguments, GError **error);
 bool cli_run(GStrv *arguments, GError **error);
+bool cli_kernels(GStrv *arguments, GError **error);
 bool cli_plot(GStrv *arguments, GError **error);
 bool cli_devices(GStrv *arguments, GError **error);
 

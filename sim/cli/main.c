@@ -12,6 +12,9 @@ static const struct subcommand {
     {"profile", "add kernel profiles to a trace, from kept inputs",
      cli_profile},
     {"run", "simulate a trace on a device, and store the run", cli_run},
+    {"kernels",
+     "show each kernel's time, occupancy, bottleneck and barrier stalls",
+     cli_kernels},
     {"plot", "draw stored runs", cli_plot},
     {"devices", "list the devices, or show the figures of one", cli_devices},
 };

@@ -4,6 +4,8 @@
 
 #include "analysis/store.h"
 
+#include <jansson.h>
+
 struct report {
     struct store_run run;
     const char *database; /* NULL if the run is not stored */
@@ -14,6 +16,13 @@ struct report {
 void report_as_text(const struct report *report);
 void report_as_json(const struct report *report);
 /* On standard error. */
-void report_warnings(const struct report *report);
+void report_warnings(const GPtrArray *warnings);
+
+/* For any report in JSON. The first names the trace and the device, and the
+ * last frees what it prints. */
+json_t *report_new_json(const struct launches *launches, const char *options);
+json_t *report_add_object(json_t *parent, const char *key);
+void report_add_sources(json_t *object, const uint64_t counts[LAUNCH_SOURCES]);
+void report_print_json(json_t *root);
 
 #endif

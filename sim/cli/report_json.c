@@ -1,6 +1,5 @@
 #include "sim/cli/report.h"
 
-#include <jansson.h>
 #include <stdio.h>
 
 static void set_ns(json_t *object, const char *key, double time_ns)
@@ -10,7 +9,7 @@ static void set_ns(json_t *object, const char *key, double time_ns)
                                          : json_real(time_ns));
 }
 
-static json_t *add_object(json_t *parent, const char *key)
+json_t *report_add_object(json_t *parent, const char *key)
 {
     json_t *object = json_object();
 
@@ -18,11 +17,34 @@ static json_t *add_object(json_t *parent, const char *key)
     return object;
 }
 
+json_t *report_new_json(const struct launches *launches, const char *options)
+{
+    g_autofree char *path = g_utf8_make_valid(launches->trace->path, -1);
+
+    return json_pack("{ss ss ss}", "trace", path, "device",
+                     launches->device->name, "options", options);
+}
+
+void report_add_sources(json_t *object, const uint64_t counts[LAUNCH_SOURCES])
+{
+    for (enum launch_source i = 0; i < LAUNCH_SOURCES; i++)
+        if (counts[i] > 0)
+            json_object_set_new(object, launch_source_key(i),
+                                json_integer((json_int_t)counts[i]));
+}
+
+void report_print_json(json_t *root)
+{
+    json_dumpf(root, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
+    putchar('\n');
+    json_decref(root);
+}
+
 static void add_breakdowns(json_t *root, const struct summary *summary)
 {
-    json_t *engines = add_object(root, "engine_busy_ns");
-    json_t *waits = add_object(root, "wait_ns");
-    json_t *sources = add_object(root, "kernel_time_sources");
+    json_t *engines = report_add_object(root, "engine_busy_ns");
+    json_t *waits = report_add_object(root, "wait_ns");
+    json_t *sources = report_add_object(root, "kernel_time_sources");
     json_t *warnings = json_array();
 
     for (guint i = 0; i < summary->engines->len; i++) {
@@ -33,11 +55,7 @@ static void add_breakdowns(json_t *root, const struct summary *summary)
     }
     for (enum timeline_reason i = 0; i < TIMELINE_REASONS; i++)
         set_ns(waits, timeline_reason_key(i), summary->wait_ns[i]);
-    for (enum launch_source i = 0; i < LAUNCH_SOURCES; i++)
-        if (summary->launch_counts[i] > 0)
-            json_object_set_new(
-                sources, launch_source_key(i),
-                json_integer((json_int_t)summary->launch_counts[i]));
+    report_add_sources(sources, summary->launch_counts);
     for (guint i = 0; i < summary->warnings->len; i++)
         json_array_append_new(warnings,
                               json_string(summary->warnings->pdata[i]));
@@ -48,13 +66,12 @@ void report_as_json(const struct report *report)
 {
     const struct store_run *run = &report->run;
     const struct summary *summary = run->summary;
-    g_autofree char *path = g_utf8_make_valid(run->launches->trace->path, -1);
-    json_t *root =
-        json_pack("{sI ss ss ss sI}", "makespan_ns",
-                  (json_int_t)run->timeline->makespan_ns, "trace", path,
-                  "device", run->launches->device->name, "options",
-                  run->options, "commands", (json_int_t)summary->commands);
+    json_t *root = report_new_json(run->launches, run->options);
 
+    json_object_set_new(root, "makespan_ns",
+                        json_integer(run->timeline->makespan_ns));
+    json_object_set_new(root, "commands",
+                        json_integer((json_int_t)summary->commands));
     if (report->database)
         json_object_set_new(root, "run", json_integer(report->id));
     set_ns(root, "span_ns", (double)summary->span_ns);
@@ -66,7 +83,5 @@ void report_as_json(const struct report *report)
     set_ns(root, "overlap_achieved_ns", summary->achieved_ns);
     set_ns(root, "overlap_permitted_ns", summary->permitted_ns);
     add_breakdowns(root, summary);
-    json_dumpf(root, stdout, JSON_INDENT(2));
-    putchar('\n');
-    json_decref(root);
+    report_print_json(root);
 }

@@ -120,10 +120,8 @@ void report_as_text(const struct report *report)
                report->database);
 }
 
-void report_warnings(const struct report *report)
+void report_warnings(const GPtrArray *warnings)
 {
-    const GPtrArray *warnings = report->run.summary->warnings;
-
     /* Last on the screen, where they are seen. */
     fflush(stdout);
     for (guint i = 0; i < warnings->len; i++)

@@ -1,45 +1,21 @@
 /* cpsim run */
 #include "analysis/store.h"
-#include "devices/load.h"
 #include "sim/cli/cli.h"
 #include "sim/cli/report.h"
+#include "sim/cli/target.h"
 #include "sim/sim.h"
 #include "traces/read.h"
 
 struct request {
-    char *device, *database;
-    GStrv settings;
+    struct target target;
+    char *database;
     gboolean has_no_database, wants_json;
 };
 
-static bool check_request(const struct request *request, GStrv words,
-                          GError **error)
+static bool check_request(const struct request *request, GError **error)
 {
-    if (g_strv_length(words) != 1)
-        return MISUSE(error,
-                      "expected one trace, as in \"cpsim run my.trace -d "
-                      "h100\"");
-    if (!request->device)
-        return MISUSE(error,
-                      "no device is named; expected such as \"-d h100\"");
-    if (request->database && request->has_no_database)
-        return MISUSE(error, "found both --db and --no-db; expected one");
-    return true;
-}
-
-static struct device *load_device(const struct request *request, GError **error)
-{
-    g_autoptr(Device) device = device_load(request->device, error);
-
-    for (char **setting = request->settings; device && setting && *setting;
-         setting++) {
-        if (!device_override(device, *setting, error)) {
-            g_prefix_error(error, "--set: ");
-            (*error)->code = CPSIM_ERROR_MISUSED;
-            return NULL;
-        }
-    }
-    return g_steal_pointer(&device);
+    return !request->database || !request->has_no_database ||
+           MISUSE(error, "found both --db and --no-db; expected one");
 }
 
 static bool conclude(const struct request *request,
@@ -48,8 +24,7 @@ static bool conclude(const struct request *request,
 {
     g_autoptr(Summary) summary =
         summary_new(input->launches, input->order, timeline);
-    g_autofree char *options =
-        request->settings ? g_strjoinv(" ", request->settings) : g_strdup("");
+    g_autofree char *options = target_describe_settings(&request->target);
     struct report report = {
         .run = {input->launches, timeline, summary, options}};
 
@@ -63,16 +38,15 @@ static bool conclude(const struct request *request,
         report_as_json(&report);
     else
         report_as_text(&report);
-    report_warnings(&report);
+    report_warnings(summary->warnings);
     return true;
 }
 
-static bool simulate(const struct request *request, const char *path,
-                     GError **error)
+static bool simulate(const struct request *request, GStrv words, GError **error)
 {
-    g_autoptr(Device) device = load_device(request, error);
+    g_autoptr(Device) device = target_load(&request->target, words, error);
     g_autoptr(Trace) trace =
-        device ? trace_read(path, !request->has_no_database, error) : NULL;
+        device ? trace_read(*words, !request->has_no_database, error) : NULL;
     g_autoptr(Launches) launches =
         trace ? launches_new(device, trace, error) : NULL;
     g_autoptr(Order) order = launches ? order_new(trace) : NULL;
@@ -86,10 +60,7 @@ bool cli_run(GStrv *arguments, GError **error)
 {
     struct request request = {0};
     const GOptionEntry entries[] = {
-        {"device", 'd', 0, G_OPTION_ARG_FILENAME, &request.device,
-         "A name from \"cpsim devices\", or a device file", "DEVICE"},
-        {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request.settings,
-         "Change a figure of the device; may be repeated", "KEY=VALUE"},
+        TARGET_OPTIONS(&request.target),
         {"db", 0, 0, G_OPTION_ARG_FILENAME, &request.database,
          "Store the run here, not in " CLI_DEFAULT_DATABASE, "FILE"},
         {"no-db", 0, 0, G_OPTION_ARG_NONE, &request.has_no_database,
@@ -101,11 +72,9 @@ bool cli_run(GStrv *arguments, GError **error)
         options_parse("TRACE -d DEVICE",
                       "Simulates a trace, prints a summary and stores the run.",
                       entries, false, arguments, error) &&
-        check_request(&request, *arguments, error) &&
-        simulate(&request, **arguments, error);
+        check_request(&request, error) && simulate(&request, *arguments, error);
 
-    g_free(request.device);
+    target_clear(&request.target);
     g_free(request.database);
-    g_strfreev(request.settings);
     return is_done;
 }

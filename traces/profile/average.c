@@ -127,7 +127,8 @@ static void add_streams(const struct machine *machine, const GArray *samples,
     for (guint i = 0; i < machine->code->objects->len * WORK_DIRECTIONS; i++) {
         struct trace_stream stream = {
             .arg = machine->objects[i / WORK_DIRECTIONS].arg,
-            .direction = i % WORK_DIRECTIONS};
+            .direction = i % WORK_DIRECTIONS,
+            .is_private = i / WORK_DIRECTIONS == CODE_PRIVATE_OBJECT};
 
         for (guint j = 0; j < samples->len; j++) {
             const struct trace_stream *sums = &SAMPLE(j)->tally->streams[i];

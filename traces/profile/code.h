@@ -141,6 +141,7 @@ struct code_value {
     unsigned bits;
     uint32_t arg;
     uint64_t constant;
+    uint8_t registers; /* of each work-item; found by schedule_code */
 };
 
 struct code_copy {
@@ -165,6 +166,7 @@ struct code_block {
     struct code_edge edges[2];
     uint32_t condition, barrier;
     uint32_t place;
+    uint32_t operands;    /* the registers that its ops read */
     uint32_t extra_slots; /* for moves and the like, which no op stands for */
 };
 
@@ -264,11 +266,11 @@ static inline uint64_t code_mask(unsigned bits)
 static inline unsigned code_latency(enum work_class class)
 {
     static const uint16_t cycles[WORK_FIRST_ROUTINE] = {
-        [WORK_FP32] = 4,      [WORK_INT] = 4,     [WORK_LOGIC] = 4,
-        [WORK_MULTIPLY] = 4,  [WORK_FP64] = 8,    [WORK_SPECIAL] = 20,
-        [WORK_BRANCH] = 12,   [WORK_LOCAL] = 24,  [WORK_GLOBAL] = 32,
-        [WORK_CONSTANT] = 32, [WORK_IMAGE] = 128, [WORK_ATOMIC] = 256,
-        [WORK_FETCH] = 512};
+        [WORK_FP32] = 4,     [WORK_INT] = 4,       [WORK_LOGIC] = 4,
+        [WORK_MULTIPLY] = 4, [WORK_WIDE] = 8,      [WORK_FP64] = 8,
+        [WORK_SPECIAL] = 20, [WORK_BRANCH] = 12,   [WORK_LOCAL] = 24,
+        [WORK_GLOBAL] = 32,  [WORK_CONSTANT] = 32, [WORK_IMAGE] = 128,
+        [WORK_ATOMIC] = 256, [WORK_FETCH] = 512};
 
     return class < WORK_FIRST_ROUTINE ? cycles[class] : 48;
 }

@@ -20,6 +20,7 @@ struct code *compile_kernel(const GPtrArray *modules, const char *name,
     predicate_code(code);
     origins = flow_analyse(code);
     schedule_code(code, origins);
+    operands_count(code);
     slots_assign(code);
     return code;
 }

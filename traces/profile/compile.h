@@ -35,6 +35,9 @@ static inline uint64_t flow_targets(const uint64_t *origins,
  */
 void schedule_code(struct code *code, const uint64_t *origins);
 
+/* operands.c: counts the registers that each block reads. */
+void operands_count(struct code *code);
+
 /* slots.c: gives each value a place in the machine. */
 void slots_assign(struct code *code);
 

@@ -268,7 +268,7 @@ void lower_params(struct lowering *lowering, LLVMValueRef kernel)
                     ? lower_struct(lowering, kernel, i, param.object)
                     : code_add_value(
                           code, (struct code_value){CODE_ARGUMENT, field.bits,
-                                                    i, field.offset_bytes});
+                                                    i, field.offset_bytes, 0});
         }
         g_array_append_val(code->params, param);
         lower_bind(lowering, value, parts);

@@ -6,6 +6,7 @@
 
 #define WARPS (LANES / WORK_LANES) /* in a wavefront */
 #define ROUTINE_SLOTS 16
+#define WORD_BYTES 4
 #define TAGS_PER_PASS 4
 /* Other widths are measured on one request in this many; a prime, so that it
  * does not fall in step with a loop. */
@@ -186,6 +187,7 @@ void meter_exit(struct meter *meter, const struct wavefront *wavefront,
 
         issue(warp, WORK_INT,
               block->extra_slots + (block->exit == CODE_BARRIER));
+        meter->figures[WORK_OPERANDS] += block->operands;
         if (block->exit != CODE_BRANCH)
             continue;
         await(meter, warp, warp->results[block->condition]);
@@ -260,8 +262,8 @@ static void note_fetch(const struct meter *meter, struct warp *warp,
     warp->fetched_pages += outcome.late_pages;
 }
 
-static void access_global(struct meter *meter, struct warp *warp,
-                          const struct request *request)
+static void access_cache(struct meter *meter, struct warp *warp,
+                         const struct request *request)
 {
     const struct code_op *op = request->op;
     struct request_line lines[LANES];
@@ -270,8 +272,6 @@ static void access_global(struct meter *meter, struct warp *warp,
     struct streams_outcome outcome =
         streams_touch(meter->streams, request, lines, count, start);
 
-    meter->figures[WORK_GLOBAL_BYTES] +=
-        (double)request->bytes * __builtin_popcountll(request->mask);
     meter->figures[WORK_SECTORS] += outcome.sent_sectors;
     if (op->class == WORK_IMAGE)
         meter->figures[WORK_TEXELS] += request->bytes > 8 ? 2 : 1;
@@ -279,7 +279,9 @@ static void access_global(struct meter *meter, struct warp *warp,
         meter->figures[WORK_CACHE_PASSES] +=
             MAX(banks_passes(request, false).count,
                 (count + TAGS_PER_PASS - 1) / TAGS_PER_PASS);
-    if (op->output_count > 0 && outcome.arrival > start + warp->access.ready) {
+    if (op->output_count > 0 &&
+        outcome.stream / WORK_DIRECTIONS != CODE_PRIVATE_OBJECT &&
+        outcome.arrival > start + warp->access.ready) {
         warp->access = (struct result){
             MIN(outcome.arrival - start, code_latency(WORK_FETCH)), WORK_FETCH};
         note_fetch(meter, warp, outcome);
@@ -296,12 +298,30 @@ static void access_local(struct meter *meter, const struct request *request)
     meter->figures[WORK_CONFLICTS] += passes.count - passes.least;
 }
 
-/* The work-items' copies of a private word lie side by side in one line. */
-static void access_private(struct meter *meter, const struct request *request)
+/* The work-items' copies of a private word lie side by side in one line, and
+ * go through the caches like global memory. */
+static void access_private(struct meter *meter, struct warp *warp,
+                           struct request request)
 {
-    meter->figures[WORK_CACHE_PASSES] += MAX(
-        (request->bytes + 3) / 4,
-        (banks_count_addresses(request) + TAGS_PER_PASS - 1) / TAGS_PER_PASS);
+    uint64_t start = CODE_POINTER(CODE_PRIVATE_OBJECT), addresses[WORK_LANES];
+    uint64_t warp_bytes =
+        WORK_LANES * meter->machine->objects[CODE_PRIVATE_OBJECT].bytes;
+    const uint64_t *given = request.addresses;
+    unsigned words = (request.bytes + WORD_BYTES - 1) / WORD_BYTES;
+
+    request.addresses = addresses;
+    request.bytes = MIN(request.bytes, WORD_BYTES);
+    FOR_LANES (lane, request.mask)
+        if (given[lane] >> CODE_OBJECT_SHIFT != CODE_PRIVATE_OBJECT)
+            return;
+    for (unsigned i = 0; i < words; i++) {
+        FOR_LANES (lane, request.mask)
+            addresses[lane] =
+                start + (uint64_t)(warp - meter->warps) * warp_bytes +
+                ((given[lane] - start) / WORD_BYTES + i) * WORK_LINE_BYTES +
+                lane * WORD_BYTES;
+        access_cache(meter, warp, &request);
+    }
 }
 
 static enum code_space space_of(const struct meter *meter,
@@ -351,7 +371,9 @@ void meter_access(struct meter *meter, const struct wavefront *wavefront,
         warp->access = (struct result){code_latency(class), class};
         switch (space_of(meter, &request)) {
         case CODE_GLOBAL:
-            access_global(meter, warp, &request);
+            meter->figures[WORK_GLOBAL_BYTES] +=
+                (double)bytes * __builtin_popcountll(request.mask);
+            access_cache(meter, warp, &request);
             break;
         case CODE_LOCAL:
             access_local(meter, &request);
@@ -363,7 +385,7 @@ void meter_access(struct meter *meter, const struct wavefront *wavefront,
                     banks_count_addresses(&request);
             break;
         case CODE_PRIVATE:
-            access_private(meter, &request);
+            access_private(meter, warp, request);
             break;
         }
     }

@@ -10,18 +10,18 @@
 #include <llvm-c/Transforms/PassBuilder.h>
 
 #define OF_FUNCTION ((LLVMAttributeIndex)LLVMAttributeFunctionIndex)
-#define LOCAL_ADDRESS_SPACE 3
-#define WIDEST_ACCESS_BYTES 16
 
-/* After the usual ones, the passes that LLVM's own GPU back ends begin with. */
+/* After the usual passes come those that LLVM's own GPU back ends begin with.
+ * NVIDIA's driver unrolls by four, and its assembler small loops again. */
 static const char passes[] =
-    "always-inline,default<O3>,function(loop-unroll<O3>,infer-address-spaces,"
+    "always-inline,default<O3>,function(infer-address-spaces,"
     "separate-const-offset-from-gep,slsr,early-cse,nary-reassociate,early-cse,"
-    "load-store-vectorizer,loop-simplify,loop(loop-reduce),early-cse,dce)";
+    "loop-simplify,loop(loop-reduce),loop-unroll<O3>,"
+    "early-cse,dce)";
 
 static const char *const llvm_options[] = {
-    "cpsim-profile", "-unroll-max-count=4", "-unroll-partial-threshold=200",
-    "-unroll-threshold-aggressive=600"};
+    "cpsim-profile", "-unroll-max-count=4", "-unroll-partial-threshold=240",
+    "-unroll-threshold-aggressive=600", "-scev-cheap-expansion-budget=12"};
 
 static void start_llvm(void)
 {
@@ -244,12 +244,6 @@ static void keep_only(LLVMModuleRef module, LLVMValueRef kernel)
         remove_attribute(function, "noinline");
         add_attribute(function, "alwaysinline");
     }
-    for (LLVMValueRef variable = LLVMGetFirstGlobal(module); variable;
-         variable = LLVMGetNextGlobal(variable))
-        if (LLVMGetPointerAddressSpace(LLVMTypeOf(variable)) ==
-            LOCAL_ADDRESS_SPACE)
-            LLVMSetAlignment(
-                variable, MAX(LLVMGetAlignment(variable), WIDEST_ACCESS_BYTES));
 }
 
 static LLVMValueRef build(LLVMContextRef context, const GPtrArray *modules,

@@ -2,7 +2,8 @@
  * for every warp, and switches off the lanes that would have skipped them. */
 #include "traces/profile/compile.h"
 
-#define MAX_PREDICATED_SLOTS 8
+#define MAX_PREDICATED_SLOTS 10
+#define SHORT_ROUTINE_SLOTS 4
 
 struct flattener {
     struct code *code;
@@ -23,10 +24,14 @@ static bool is_detour(const struct flattener *flattener,
     for (guint i = 0; i < side->ops->len; i++) {
         const struct code_op *op = CODE_AT(side, op, i);
 
-        if (op->class >= WORK_FIRST_ROUTINE || op->action == CODE_ATOMIC ||
-            op->class == WORK_IMAGE)
+        if (op->class == WORK_SQRT || op->class == WORK_RSQRT ||
+            op->class == WORK_EXP2)
+            slots += SHORT_ROUTINE_SLOTS;
+        else if (op->class >= WORK_FIRST_ROUTINE || op->class == WORK_ATOMIC ||
+                 op->class == WORK_IMAGE)
             return false;
-        slots += op->slots;
+        else
+            slots += op->slots;
     }
     return slots <= MAX_PREDICATED_SLOTS;
 }

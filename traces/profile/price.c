@@ -5,6 +5,8 @@
 #define MAX_LOGIC_INPUTS 3
 #define MAX_OFFSET_BYTES (1 << 23)
 #define ENTRY_SLOTS 3
+#define GLOBAL_ID_SLOTS 7
+#define ID_STEPS 8
 
 /* The inputs of the one instruction that ends in a value. */
 struct leaves {
@@ -18,6 +20,7 @@ struct pricer {
     bool *is_wide;         /* by value: something needs its upper half */
     bool *has_divided;     /* by value: its reciprocal has been worked out */
     struct leaves *leaves; /* by value */
+    struct code_op **products; /* by value: the latest with it as a factor */
     uint32_t block;
 };
 
@@ -26,20 +29,32 @@ static uint64_t constant_of(const struct pricer *pricer, uint32_t value)
     return CODE_AT(pricer->code, value, value)->constant;
 }
 
+static bool adds_offset(const struct pricer *pricer, const struct code_op *op)
+{
+    return op && op->action == CODE_ADD &&
+           code_is_fixed(pricer->code, op->inputs[1]);
+}
+
+/* An access adds a small constant itself, and two constants add up to one. */
 static void fold_offset(const struct pricer *pricer, struct code_op *op)
 {
-    const struct code_op *sum;
+    const struct code_op *sum = pricer->uses[op->inputs[0]].definition;
+    uint64_t offset;
 
-    if (op->action == CODE_READ_IMAGE || op->action == CODE_WRITE_IMAGE)
+    if (!adds_offset(pricer, sum))
         return;
-    while ((sum = pricer->uses[op->inputs[0]].definition) &&
-           sum->action == CODE_ADD &&
-           code_is_fixed(pricer->code, sum->inputs[1]) &&
-           constant_of(pricer, sum->inputs[1]) + MAX_OFFSET_BYTES <
-               2 * MAX_OFFSET_BYTES) {
-        op->constant += constant_of(pricer, sum->inputs[1]);
-        op->inputs[0] = sum->inputs[0];
-    }
+    offset = constant_of(pricer, sum->inputs[1]);
+    if (adds_offset(pricer, op) && op->bits == sum->bits)
+        op->inputs[1] = code_fix(pricer->code,
+                                 (offset + constant_of(pricer, op->inputs[1])) &
+                                     code_mask(op->bits));
+    else if (code_accesses_memory(op) && op->action != CODE_READ_IMAGE &&
+             op->action != CODE_WRITE_IMAGE &&
+             offset + MAX_OFFSET_BYTES < 2 * MAX_OFFSET_BYTES)
+        op->constant += offset;
+    else
+        return;
+    op->inputs[0] = sum->inputs[0];
 }
 
 /* Addresses of local and private memory take one register. */
@@ -205,13 +220,35 @@ static void price_shift(const struct pricer *pricer, struct code_op *op)
         amount < 32 ? words_of(pricer, op) : amount > 32);
 }
 
+static uint32_t unextended(const struct pricer *pricer, uint32_t value)
+{
+    const struct code_op *source = pricer->uses[value].definition;
+
+    return source && source->action <= CODE_EXTEND_SIGN &&
+                   source->input_bits < source->bits
+               ? source->inputs[0]
+               : value;
+}
+
+/* One instruction gives both halves of a product. */
 static void price_product(const struct pricer *pricer, struct code_op *op)
 {
     unsigned wide_inputs = 2U - is_narrow(pricer, op->inputs[0]) -
                            is_narrow(pricer, op->inputs[1]);
+    struct code_op **twin =
+        &pricer->products[unextended(pricer, op->inputs[0])];
 
-    set(op, WORK_MULTIPLY, words_of(pricer, op) == 1 ? 1 : 2 + wide_inputs);
+    if (words_of(pricer, op) == 1)
+        set(op, WORK_MULTIPLY, 1);
+    else
+        set(op, wide_inputs ? WORK_MULTIPLY : WORK_WIDE,
+            wide_inputs ? 2 + wide_inputs : 1);
     op->depth = op->slots - 1;
+    if (*twin && (*twin)->class != op->class && (*twin)->slots == 1 &&
+        op->slots == 1 &&
+        pricer->uses[*(*twin)->outputs].block == pricer->block)
+        (op->class == WORK_WIDE ? *twin : op)->slots = 0;
+    *twin = op;
 }
 
 /* Most of a division is finding the divisor's reciprocal. */
@@ -283,7 +320,7 @@ static void price_index(const struct pricer *pricer, struct code_op *op)
 {
     if (words_of(pricer, op) == 2 &&
         (op->input_bits <= 32 || is_narrow(pricer, op->inputs[1])))
-        set(op, WORK_MULTIPLY, 1);
+        set(op, WORK_WIDE, 1);
     else
         set(op, WORK_INT, words_of(pricer, op));
 }
@@ -316,6 +353,13 @@ static void price_access(const struct pricer *pricer, struct code_op *op)
         set(op, op->space == CODE_LOCAL ? WORK_LOCAL : WORK_GLOBAL, 1);
 }
 
+/* Ids come from special registers, which are slow to read. */
+static void price_id(struct code_op *op)
+{
+    set(op, WORK_INT, op->detail == CODE_GLOBAL_ID ? GLOBAL_ID_SLOTS : 1);
+    op->depth = ID_STEPS + op->slots / 2;
+}
+
 static void price_by_size(const struct pricer *pricer, struct code_op *op)
 {
     unsigned words = op->input_bits > 32 ? 2 : 1;
@@ -329,9 +373,10 @@ static void price_by_size(const struct pricer *pricer, struct code_op *op)
     else if (op->action >= CODE_REAL_RESIZE && op->action <= CODE_FROM_REAL &&
              (op->action != CODE_TO_REAL || words == 2 || op->bits != 32))
         set(op, WORK_SPECIAL, 1);
+    else if (op->action == CODE_ID && op->detail < CODE_GLOBAL_SIZE)
+        price_id(op);
     else if (op->action >= CODE_ID)
-        set(op, WORK_INT,
-            op->action == CODE_ID && op->detail == CODE_GLOBAL_ID ? 7 : 1);
+        set(op, WORK_INT, 1);
     else
         set(op, WORK_LOGIC, words);
 }
@@ -382,20 +427,21 @@ static void fold_offsets(struct code *code)
         const struct code_block *block = CODE_AT(code, block, b);
 
         for (guint i = 0; i < block->ops->len; i++)
-            if (code_accesses_memory(CODE_AT(block, op, i)))
-                fold_offset(&pricer, CODE_AT(block, op, i));
+            fold_offset(&pricer, CODE_AT(block, op, i));
     }
     code_prune(code);
 }
 
-void price_code(struct code *code)
+static void price_blocks(struct code *code)
 {
     g_autofree bool *is_wide = g_new0(bool, code->values->len);
     g_autofree bool *has_divided = g_new0(bool, code->values->len);
     g_autofree struct leaves *leaves = g_new0(struct leaves, code->values->len);
-    struct pricer pricer = {code, NULL, is_wide, has_divided, leaves, 0};
+    g_autofree struct code_op **products =
+        g_new0(struct code_op *, code->values->len);
+    struct pricer pricer = {code,   NULL,     is_wide, has_divided,
+                            leaves, products, 0};
 
-    fold_offsets(code);
     pricer.uses = code_find_uses(code);
     for (bool is_news = true; is_news;) {
         is_news = false;
@@ -416,4 +462,10 @@ void price_code(struct code *code)
                 MIN(32, CODE_AT(code, value, i)->bits);
     CODE_AT(code, block, 0)->extra_slots = ENTRY_SLOTS + code->params->len;
     g_free(pricer.uses);
+}
+
+void price_code(struct code *code)
+{
+    fold_offsets(code);
+    price_blocks(code);
 }

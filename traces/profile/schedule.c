@@ -15,7 +15,6 @@ struct scheduler {
     const uint64_t *origins;
     uint64_t distinct; /* objects that no other pointer reaches */
     struct code_use *uses;
-    uint8_t *weights;    /* by value: its registers */
     int *live_at_start;  /* by block */
     uint32_t *uses_left; /* by value, within the block */
     uint32_t *setters;   /* by value: its op within the block */
@@ -55,7 +54,10 @@ static void weigh(const struct scheduler *scheduler)
     for (guint i = 0; i < code->values->len; i++) {
         unsigned bits = CODE_AT(code, value, i)->bits;
 
-        scheduler->weights[i] = varies[i] && bits > 1 ? 1 + (bits > 32) : 0;
+        CODE_AT(scheduler->code, value, i)->registers =
+            varies[i] && bits > 1 && scheduler->uses[i].count > 0
+                ? 1 + (bits > 32)
+                : 0;
     }
 }
 
@@ -83,7 +85,8 @@ static void find_live_values(const struct scheduler *scheduler)
 
         for (guint b = use->block + (use->definition != NULL);
              b <= use->last_block && b < code->blocks->len; b++)
-            scheduler->live_at_start[b] += scheduler->weights[i];
+            scheduler->live_at_start[b] +=
+                CODE_AT(scheduler->code, value, i)->registers;
     }
 }
 
@@ -171,8 +174,7 @@ static int growth_of(const struct scheduler *scheduler, uint32_t b,
     int growth = 0;
 
     for (unsigned i = 0; i < op->output_count; i++)
-        if (scheduler->uses[op->outputs[i]].count > 0)
-            growth += scheduler->weights[op->outputs[i]];
+        growth += CODE_AT(scheduler->code, value, op->outputs[i])->registers;
     for (unsigned i = 0; i < op->input_count; i++) {
         uint32_t value = op->inputs[i], repeats = 0;
 
@@ -180,7 +182,7 @@ static int growth_of(const struct scheduler *scheduler, uint32_t b,
             repeats += op->inputs[j] == value;
         if (scheduler->uses_left[value] == repeats &&
             scheduler->uses[value].last_block == b)
-            growth -= scheduler->weights[value];
+            growth -= CODE_AT(scheduler->code, value, value)->registers;
     }
     return growth;
 }
@@ -282,13 +284,17 @@ static uint64_t find_distinct(const struct code *code)
 void schedule_code(struct code *code, const uint64_t *origins)
 {
     g_autofree struct code_use *uses = code_find_uses(code);
-    g_autofree uint8_t *weights = g_new(uint8_t, code->values->len);
     g_autofree int *live_at_start = g_new0(int, code->blocks->len);
     g_autofree uint32_t *uses_left = g_new0(uint32_t, code->values->len);
     g_autofree uint32_t *setters = g_new(uint32_t, code->values->len);
-    struct scheduler scheduler = {code,      origins, find_distinct(code),
-                                  uses,      weights, live_at_start,
-                                  uses_left, setters, 0,
+    struct scheduler scheduler = {code,
+                                  origins,
+                                  find_distinct(code),
+                                  uses,
+                                  live_at_start,
+                                  uses_left,
+                                  setters,
+                                  0,
                                   0};
     int needed, allowed;
 

@@ -180,6 +180,8 @@ static struct line *open_line(const struct streams *streams, uint32_t index,
     struct line *line;
 
     if (!stream->lines) {
+        if (index / WORK_DIRECTIONS == CODE_PRIVATE_OBJECT)
+            bytes *= streams->machine->wavefront_count * LANES;
         stream->lines = g_new0(struct line, bytes / WORK_LINE_BYTES + 1);
         stream->pages = g_new0(uint32_t, bytes / WORK_PAGE_BYTES + 1);
         stream->slices = g_new0(struct slice, bytes / SLICE_BYTES + 1);
