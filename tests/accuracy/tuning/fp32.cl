@@ -133,3 +133,76 @@ kernel void spiking_neurons(global const float *current, global int *spikes,
     }
     spikes[id] = count;
 }
+
+kernel void julia(global int *counts, float cx, float cy, int limit)
+{
+    int column = get_global_id(0), row = get_global_id(1), k = 0;
+    int width = get_global_size(0), height = get_global_size(1);
+    float x = 3.0f * column / width - 1.5f, y = 2.0f * row / height - 1;
+
+    while (k < limit && x * x + y * y < 4) {
+        float next = x * x - y * y + cx;
+
+        y = 2 * x * y + cy;
+        x = next;
+        k++;
+    }
+    counts[row * width + column] = k;
+}
+
+kernel void nbody_direct(global const float4 *bodies, global float4 *forces,
+                         int n)
+{
+    float3 me = bodies[get_global_id(0)].xyz, sum = 0;
+
+    for (int j = 0; j < n; j++) {
+        float4 other = bodies[j];
+        float3 d = other.xyz - me;
+        float inverse = rsqrt(dot(d, d) + 0.01f);
+
+        sum += d * (other.w * inverse * inverse * inverse);
+    }
+    forces[get_global_id(0)] = (float4)(sum, 0);
+}
+
+kernel void convolve2d(global const float *in, constant float *mask,
+                       global float *out, int side)
+{
+    int x = get_global_id(0), y = get_global_id(1);
+    int width = get_global_size(0), pitch = width + side - 1;
+    float sum = 0;
+
+    for (int j = 0; j < side; j++)
+        for (int i = 0; i < side; i++)
+            sum += mask[j * side + i] * in[(y + j) * pitch + x + i];
+    out[y * width + x] = sum;
+}
+
+kernel void sobel(global const uchar *in, global uchar *out, int w, int h)
+{
+    int x = get_global_id(0), y = get_global_id(1), i = y * w + x;
+
+    if (x == 0 || y == 0 || x == w - 1 || y == h - 1)
+        return;
+    float gx = in[i - w + 1] + 2.0f * in[i + 1] + in[i + w + 1] -
+               in[i - w - 1] - 2.0f * in[i - 1] - in[i + w - 1];
+    float gy = in[i + w - 1] + 2.0f * in[i + w] + in[i + w + 1] -
+               in[i - w - 1] - 2.0f * in[i - w] - in[i - w + 1];
+
+    out[i] = convert_uchar_sat(sqrt(gx * gx + gy * gy));
+}
+
+kernel void even_and_odd(global const float *in, global float *out, int steps)
+{
+    int i = get_global_id(0);
+    float x = in[i];
+
+    if (i % 2 == 0) {
+        for (int k = 0; k < steps; k++)
+            x = x * 0.99f + 0.01f;
+    } else {
+        for (int k = 0; k < steps; k++)
+            x = (1 - x) * x + 0.2f;
+    }
+    out[i] = x;
+}

@@ -91,3 +91,60 @@ kernel void burning_ship(global int *counts, double pixel, int limit)
     }
     counts[row * get_global_size(0) + column] = k;
 }
+
+kernel void dgemm_naive(global const double *a, global const double *b,
+                        global double *c, int n)
+{
+    int column = get_global_id(0), row = get_global_id(1);
+    double sum = 0;
+
+    for (int k = 0; k < n; k++)
+        sum += a[row * n + k] * b[k * n + column];
+    c[row * n + column] = sum;
+}
+
+kernel void potential64(global const double4 *bodies, global double *out, int n)
+{
+    double3 me = bodies[get_global_id(0)].xyz;
+    double sum = 0;
+
+    for (int j = 0; j < n; j++) {
+        double3 d = bodies[j].xyz - me;
+
+        sum += bodies[j].w / sqrt(d.x * d.x + d.y * d.y + d.z * d.z + 1e-3);
+    }
+    out[get_global_id(0)] = sum;
+}
+
+kernel void cube_root64(global const double *in, global double *out)
+{
+    double a = in[get_global_id(0)], x = a, last;
+
+    do {
+        last = x;
+        x = (2 * x + a / (x * x)) / 3;
+    } while (fabs(x - last) > 1e-12 * x);
+    out[get_global_id(0)] = x;
+}
+
+kernel void polynomial64(global const double *in, global double *out, int steps)
+{
+    double x = in[get_global_id(0)];
+
+    for (int i = 0; i < steps; i++)
+        x = (((0.1 * x - 0.2) * x + 0.3) * x - 0.4) * x + 0.5;
+    out[get_global_id(0)] = x;
+}
+
+kernel void heat9(global const double *u, global double *next, int n,
+                  double rate)
+{
+    int x = get_global_id(0), y = get_global_id(1), i = y * n + x;
+
+    if (x == 0 || y == 0 || x == n - 1 || y == n - 1)
+        return;
+    double sides = u[i - 1] + u[i + 1] + u[i - n] + u[i + n];
+    double corners = u[i - n - 1] + u[i - n + 1] + u[i + n - 1] + u[i + n + 1];
+
+    next[i] = u[i] + rate * (4 * sides + corners - 20 * u[i]);
+}

@@ -116,3 +116,58 @@ kernel void chacha20(constant uint *state, global uint *stream)
     for (int i = 0; i < 16; i++)
         stream[i * get_global_size(0) + id] = x[i] + state[i];
 }
+
+kernel void crc_table(global const uint *words, constant uint *table,
+                      global uint *out, int count)
+{
+    int i = get_global_id(0), n = get_global_size(0);
+    uint crc = ~0u;
+
+    for (int k = 0; k < count; k++) {
+        crc ^= words[k * n + i];
+        for (int byte = 0; byte < 4; byte++)
+            crc = table[crc & 255] ^ (crc >> 8);
+    }
+    out[i] = ~crc;
+}
+
+kernel void trial_division(global uchar *is_prime, uint first)
+{
+    uint n = first + 2 * get_global_id(0);
+    uchar prime = 1;
+
+    for (uint d = 3; d * d <= n; d += 2) {
+        if (n % d == 0) {
+            prime = 0;
+            break;
+        }
+    }
+    is_prime[get_global_id(0)] = prime;
+}
+
+kernel void wang_hash(global uint *out, int rounds)
+{
+    uint x = get_global_id(0);
+
+    for (int i = 0; i < rounds; i++) {
+        x = (x ^ 61) ^ (x >> 16);
+        x *= 9;
+        x ^= x >> 4;
+        x *= 0x27d4eb2d;
+        x ^= x >> 15;
+    }
+    out[get_global_id(0)] = x;
+}
+
+kernel void modular_power(global const uint *exponents, global uint *out,
+                          uint modulus)
+{
+    ulong base = get_global_id(0) + 2, result = 1;
+
+    for (uint e = exponents[get_global_id(0)]; e; e >>= 1) {
+        if (e & 1)
+            result = result * base % modulus;
+        base = base * base % modulus;
+    }
+    out[get_global_id(0)] = result;
+}

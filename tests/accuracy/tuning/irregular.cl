@@ -87,3 +87,68 @@ kernel void permute_records(global const uint *places, global const float4 *in,
 
     out[places[i]] = in[i];
 }
+
+kernel void spmv_ell(global const int *columns, global const float *values,
+                     global const float *x, global float *y, int rows,
+                     int width)
+{
+    int row = get_global_id(0);
+    float sum = 0;
+
+    for (int k = 0; k < width; k++)
+        sum += values[k * rows + row] * x[columns[k * rows + row]];
+    y[row] = sum;
+}
+
+kernel void histogram_global(global const uint *in, global uint *bins)
+{
+    atomic_inc(&bins[in[get_global_id(0)] % 1024]);
+}
+
+kernel void bitonic_step(global const uint *in, global uint *out, uint size,
+                         uint stride)
+{
+    uint i = get_global_id(0), partner = i ^ stride;
+
+    if (partner < i)
+        return;
+    uint a = in[i], b = in[partner];
+
+    if ((a > b) == ((i & size) == 0)) {
+        out[i] = b;
+        out[partner] = a;
+    } else {
+        out[i] = a;
+        out[partner] = b;
+    }
+}
+
+kernel void private_counts(global const uchar *in, global int *modes, int count)
+{
+    int i = get_global_id(0), n = get_global_size(0), mode = 0;
+    int counts[32] = {0};
+
+    for (int k = 0; k < count; k++)
+        counts[in[k * n + i]]++;
+    for (int k = 1; k < 32; k++)
+        if (counts[k] > counts[mode])
+            mode = k;
+    modes[i] = mode;
+}
+
+kernel void insertion_sort(global const float *in, global float *out)
+{
+    int i = get_global_id(0), n = get_global_size(0);
+    float keys[16];
+
+    for (int k = 0; k < 16; k++) {
+        float key = in[k * n + i];
+        int j = k;
+
+        for (; j > 0 && keys[j - 1] > key; j--)
+            keys[j] = keys[j - 1];
+        keys[j] = key;
+    }
+    for (int k = 0; k < 16; k++)
+        out[k * n + i] = keys[k];
+}

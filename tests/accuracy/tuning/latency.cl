@@ -107,3 +107,65 @@ kernel void bicg_columns(global float *a, global float *r, global float *s,
             s[j] += a[i * columns + j] * r[i];
     }
 }
+
+kernel void chase_near(global const int *next, global int *out, int steps)
+{
+    int at = get_global_id(0);
+
+    for (int i = 0; i < steps; i++)
+        at = next[at];
+    out[get_global_id(0)] = at;
+}
+
+kernel void chase_crowded(global const uint *next, global uint *out, int steps)
+{
+    uint at = get_global_id(0), sum = 0;
+
+    for (int i = 0; i < steps; i++) {
+        at = next[at];
+        sum += at;
+    }
+    out[get_global_id(0)] = sum;
+}
+
+kernel void scan_columns(global const float *in, global float *out, int rows,
+                         int columns)
+{
+    int column = get_global_id(0);
+    float sum = 0;
+
+    for (int row = 0; row < rows; row++) {
+        sum += in[row * columns + column];
+        out[row * columns + column] = sum;
+    }
+}
+
+kernel void binary_search(global const int *sorted, global const int *keys,
+                          global int *places, int n)
+{
+    int key = keys[get_global_id(0)], low = 0, high = n - 1, found = -1;
+
+    while (low <= high) {
+        int middle = (low + high) / 2, value = sorted[middle];
+
+        if (value == key) {
+            found = middle;
+            break;
+        }
+        if (value < key)
+            low = middle + 1;
+        else
+            high = middle - 1;
+    }
+    places[get_global_id(0)] = found;
+}
+
+kernel void xorshift_serial(global uint *out, uint x, int n)
+{
+    for (int i = 0; i < n; i++) {
+        x ^= x << 13;
+        x ^= x >> 17;
+        x ^= x << 5;
+        out[i] = x;
+    }
+}

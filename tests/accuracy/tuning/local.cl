@@ -163,3 +163,92 @@ kernel void align_wavefront(global const uchar *first,
     if (row == 64)
         scores[get_group_id(0)] = score[64][64];
 }
+
+kernel void reduce_interleaved(global const float *in, global float *out,
+                               local float *sums)
+{
+    uint id = get_local_id(0);
+
+    sums[id] = in[get_global_id(0)];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint step = 1; step < get_local_size(0); step *= 2) {
+        if (id % (2 * step) == 0)
+            sums[id] += sums[id + step];
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    if (id == 0)
+        out[get_group_id(0)] = sums[0];
+}
+
+kernel void scan_blelloch(global const int *in, global int *out)
+{
+    local int sums[256];
+    int id = get_local_id(0), first = get_group_id(0) * 256;
+
+    sums[id] = in[first + id];
+    sums[id + 128] = in[first + id + 128];
+    for (int step = 1; step < 256; step *= 2) {
+        int i = 2 * step * (id + 1) - 1;
+
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (i < 256)
+            sums[i] += sums[i - step];
+    }
+    if (id == 0)
+        sums[255] = 0;
+    for (int step = 128; step > 0; step /= 2) {
+        int i = 2 * step * (id + 1) - 1;
+
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (i < 256) {
+            int left = sums[i - step];
+
+            sums[i - step] = sums[i];
+            sums[i] += left;
+        }
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[first + id] = sums[id];
+    out[first + id + 128] = sums[id + 128];
+}
+
+kernel void reduce_max_atomic(global const int *in, global int *result)
+{
+    local int best[1024];
+    int id = get_local_id(0), i = get_group_id(0) * 2048 + id;
+
+    best[id] = max(in[i], in[i + 1024]);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int width = 512; width > 0; width /= 2) {
+        if (id < width)
+            best[id] = max(best[id], best[id + width]);
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    if (id == 0)
+        atomic_max(result, best[0]);
+}
+
+kernel void reverse_blocks(global const float *in, global float *out,
+                           local float *block, int n)
+{
+    int first = get_group_id(0) * n;
+
+    for (int i = get_local_id(0); i < n; i += get_local_size(0))
+        block[i] = in[first + i];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int i = get_local_id(0); i < n; i += get_local_size(0))
+        out[first + i] = block[n - 1 - i];
+}
+
+kernel void rank_sort(global const float *in, global float *out,
+                      local float *keys)
+{
+    int id = get_local_id(0), n = get_local_size(0), rank = 0;
+    float mine = in[get_global_id(0)];
+
+    keys[id] = mine;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int j = 0; j < n; j++)
+        rank += keys[j] < mine || (keys[j] == mine && j < id);
+    out[get_group_id(0) * n + rank] = mine;
+}

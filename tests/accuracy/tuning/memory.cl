@@ -71,3 +71,48 @@ kernel void rotate_image(read_only image2d_t in, write_only image2d_t out,
 
     write_imagef(out, at, read_imagef(in, bilinear, from + centre));
 }
+
+kernel void vector_add(global const float *a, global const float *b,
+                       global float *c, int n)
+{
+    int i = get_global_id(0);
+
+    if (i < n)
+        c[i] = a[i] + b[i];
+}
+
+kernel void fill4(global uint4 *out, uint value)
+{
+    out[get_global_id(0)] = value;
+}
+
+kernel void stencil27(global const float *in, global float *out, int n)
+{
+    int x = get_global_id(0), y = get_global_id(1), z = get_global_id(2);
+    float sum = 0;
+
+    if (x == 0 || y == 0 || z == 0 || x == n - 1 || y == n - 1 || z == n - 1)
+        return;
+    for (int k = -1; k <= 1; k++)
+        for (int j = -1; j <= 1; j++)
+            for (int i = -1; i <= 1; i++)
+                sum += in[((z + k) * n + y + j) * n + x + i];
+    out[(z * n + y) * n + x] = sum * (1.0f / 27);
+}
+
+kernel void scale_tiny_groups(global const float2 *in, global float2 *out,
+                              float factor)
+{
+    size_t i = get_global_id(0);
+
+    out[i] = factor * in[i];
+}
+
+kernel void floyd_step(global const int *distance, global int *next, int n,
+                       int k)
+{
+    int j = get_global_id(0), i = get_global_id(1);
+
+    next[i * n + j] =
+        min(distance[i * n + j], distance[i * n + k] + distance[k * n + j]);
+}

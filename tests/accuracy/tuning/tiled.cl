@@ -147,3 +147,73 @@ kernel void dgemm_4x2(global const double *a, global const double *b,
         c[(row + 4 * y + i) * n + column + 32] = sum[i].y;
     }
 }
+
+/* `b` is transposed. */
+kernel void sgemm_tile32(global const float *a, global const float *b,
+                         global float *c, int n)
+{
+    local float tile_a[32][33], tile_b[32][33];
+    int x = get_local_id(0), y = get_local_id(1);
+    int left = get_group_id(0) * 32, top = get_group_id(1) * 32;
+    float sum = 0;
+
+    for (int t = 0; t < n; t += 32) {
+        tile_a[y][x] = a[(top + y) * n + t + x];
+        tile_b[y][x] = b[(left + y) * n + t + x];
+        barrier(CLK_LOCAL_MEM_FENCE);
+        for (int k = 0; k < 32; k++)
+            sum += tile_a[y][k] * tile_b[x][k];
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    c[(top + y) * n + left + x] = sum;
+}
+
+kernel void sgemm_8x1(global const float *a, global const float *b,
+                      global float *c, int n)
+{
+    local float tile_a[32][32], tile_b[32][32];
+    int x = get_local_id(0), y = get_local_id(1);
+    int column = get_global_id(0), row = get_group_id(1) * 32 + y;
+    float sums[8] = {0};
+
+    for (int t = 0; t < n; t += 32) {
+        for (int w = 0; w < 8; w++) {
+            tile_a[y + 4 * w][x] = a[(row + 4 * w) * n + t + x];
+            tile_b[y + 4 * w][x] = b[(t + y + 4 * w) * n + column];
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+        for (int k = 0; k < 32; k++)
+            for (int w = 0; w < 8; w++)
+                sums[w] += tile_a[y + 4 * w][k] * tile_b[k][x];
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    for (int w = 0; w < 8; w++)
+        c[(row + 4 * w) * n + column] = sums[w];
+}
+
+kernel void transpose_unpadded(global const float *in, global float *out, int n)
+{
+    local float tile[32][32];
+    int x = get_local_id(0), y = get_local_id(1);
+    int left = get_group_id(0) * 32, top = get_group_id(1) * 32;
+
+    for (int j = 0; j < 32; j += 8)
+        tile[y + j][x] = in[(top + y + j) * n + left + x];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int j = 0; j < 32; j += 8)
+        out[(left + y + j) * n + top + x] = tile[x][y + j];
+}
+
+kernel void box_blur_by_four(global const float *in, global float *out,
+                             int width)
+{
+    int x = 4 * get_global_id(0), y = get_global_id(1);
+    float sums[8] = {0};
+
+    for (int j = 0; j < 5; j++)
+        for (int i = 0; i < 8; i++)
+            sums[i] += in[(y + j) * (width + 4) + x + i];
+    for (int i = 0; i < 4; i++)
+        out[y * width + x + i] = 0.04f * (sums[i] + sums[i + 1] + sums[i + 2] +
+                                          sums[i + 3] + sums[i + 4]);
+}

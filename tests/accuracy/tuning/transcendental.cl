@@ -101,3 +101,46 @@ kernel void bilateral_image(read_only image2d_t in, write_only image2d_t out,
     }
     write_imagef(out, at, (float4)(sum / total));
 }
+
+kernel void sin_cos_loop(global const float *in, global float *out, int steps)
+{
+    float x = in[get_global_id(0)];
+
+    for (int i = 0; i < steps; i++)
+        x = sin(x) + cos(x);
+    out[get_global_id(0)] = x;
+}
+
+kernel void call_and_put(global const float *prices,
+                         global const float *strikes, global const float *years,
+                         global float *call, global float *put, float rate,
+                         float sigma)
+{
+    int i = get_global_id(0);
+    float s = prices[i], k = strikes[i], t = years[i];
+    float spread = sigma * sqrt(t), discounted = k * exp(-rate * t);
+    float d1 = (log(s / k) + (rate + 0.5f * sigma * sigma) * t) / spread;
+    float n1 = 0.5f * erfc(-d1 * M_SQRT1_2_F);
+    float n2 = 0.5f * erfc((spread - d1) * M_SQRT1_2_F);
+
+    call[i] = s * n1 - discounted * n2;
+    put[i] = discounted * (1 - n2) - s * (1 - n1);
+}
+
+kernel void pow_loop(global const float *in, global float *out, int terms)
+{
+    float x = in[get_global_id(0)], sum = 0;
+
+    for (int k = 1; k <= terms; k++)
+        sum += pow(x + k, -x);
+    out[get_global_id(0)] = sum;
+}
+
+kernel void native_loop(global const float *in, global float *out, int steps)
+{
+    float x = in[get_global_id(0)];
+
+    for (int i = 0; i < steps; i++)
+        x = native_sin(x) * native_exp(-x) + native_sqrt(x + 1);
+    out[get_global_id(0)] = x;
+}

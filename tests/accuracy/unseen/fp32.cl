@@ -64,3 +64,32 @@ kernel void winding_number(global const float2 *points,
     }
     winding[get_global_id(0)] = turns;
 }
+
+kernel void monte_carlo_pi(global int *hits, int samples)
+{
+    uint state = get_global_id(0) * 2654435761u;
+    int inside = 0;
+
+    for (int i = 0; i < samples; i++) {
+        state = state * 1664525u + 1013904223u;
+        float x = (state >> 8) * 0x1p-24f;
+
+        state = state * 1664525u + 1013904223u;
+        float y = (state >> 8) * 0x1p-24f;
+
+        if (x * x + y * y <= 1)
+            inside++;
+    }
+    hits[get_global_id(0)] = inside;
+}
+
+kernel void taylor_exp(global const float *in, global float *out, int terms)
+{
+    float x = in[get_global_id(0)], term = 1, sum = 1;
+
+    for (int k = 1; k < terms; k++) {
+        term *= x / k;
+        sum += term;
+    }
+    out[get_global_id(0)] = sum;
+}

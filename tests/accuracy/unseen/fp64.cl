@@ -50,3 +50,28 @@ kernel void clenshaw(global const double *restrict in,
     }
     out[get_global_id(0)] = x * b1 - b2 + c[0];
 }
+
+kernel void mandelbrot64(global int *counts, int n, int limit)
+{
+    int column = get_global_id(0), row = get_global_id(1), k = 0;
+    double cx = 3.0 * column / n - 2, cy = 3.0 * row / n - 1.5, x = 0, y = 0;
+
+    while (k < limit && x * x + y * y < 4) {
+        double next = x * x - y * y + cx;
+
+        y = 2 * x * y + cy;
+        x = next;
+        k++;
+    }
+    counts[row * n + column] = k;
+}
+
+kernel void fourier_series64(global const double *in, global double *out,
+                             int terms)
+{
+    double x = in[get_global_id(0)], sum = 0;
+
+    for (int k = 1; k < 2 * terms; k += 2)
+        sum += sin(k * x) / k;
+    out[get_global_id(0)] = sum;
+}

@@ -74,3 +74,32 @@ kernel void crc32_bitwise(global const uint *words, global uint *sums,
     }
     sums[id] = ~crc;
 }
+
+kernel void fnv1a(global const uchar *keys, global uint *hashes, int length)
+{
+    int i = get_global_id(0);
+    uint hash = 2166136261u;
+
+    for (int k = 0; k < length; k++)
+        hash = (hash ^ keys[i * length + k]) * 16777619u;
+    hashes[i] = hash;
+}
+
+kernel void count_bits(global const ulong *in, global int *out)
+{
+    int count = 0;
+
+    for (ulong x = in[get_global_id(0)]; x; x &= x - 1)
+        count++;
+    out[get_global_id(0)] = count;
+}
+
+kernel void digit_sums(global uint *out, int count)
+{
+    uint first = get_global_id(0) * count, sum = 0;
+
+    for (int k = 0; k < count; k++)
+        for (uint x = first + k; x; x /= 10)
+            sum += x % 10;
+    out[get_global_id(0)] = sum;
+}

@@ -55,3 +55,23 @@ kernel void neighbour_forces(global const float4 *positions,
     }
     forces[i] = (float4)(force, 0);
 }
+
+kernel void scatter(global const int *places, global const float *in,
+                    global float *out)
+{
+    int i = get_global_id(0);
+
+    out[places[i]] = in[i];
+}
+
+kernel void spmv_csr(global const int *starts, global const int *columns,
+                     global const float *values, global const float *x,
+                     global float *y)
+{
+    int row = get_global_id(0);
+    float sum = 0;
+
+    for (int k = starts[row]; k < starts[row + 1]; k++)
+        sum += values[k] * x[columns[k]];
+    y[row] = sum;
+}

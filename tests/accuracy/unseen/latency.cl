@@ -48,3 +48,23 @@ kernel void match_automaton(global const uchar *text,
     }
     matches[id] = count;
 }
+
+kernel void matvec_rows(global const float *a, global const float *x,
+                        global float *y, int columns)
+{
+    int row = get_global_id(0);
+    float sum = 0;
+
+    for (int j = 0; j < columns; j++)
+        sum += a[row * columns + j] * x[j];
+    y[row] = sum;
+}
+
+kernel void heron_root(global const float *in, global float *out, int steps)
+{
+    float a = in[get_global_id(0)], x = a;
+
+    for (int i = 0; i < steps; i++)
+        x = 0.5f * (x + a / x);
+    out[get_global_id(0)] = x;
+}

@@ -70,3 +70,33 @@ kernel void floyd_blocks(global const int *weights, global int *paths)
     }
     paths[at] = cost[i][j];
 }
+
+kernel void histogram_local(global const uchar *in, global uint *bins, int n)
+{
+    local uint counts[64];
+    int id = get_local_id(0);
+
+    if (id < 64)
+        counts[id] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int i = get_global_id(0); i < n; i += get_global_size(0))
+        atomic_inc(&counts[in[i]]);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (id < 64)
+        atomic_add(&bins[id], counts[id]);
+}
+
+kernel void moving_average(global const float *in, global float *out)
+{
+    local float window[256 + 32];
+    int id = get_local_id(0), i = get_global_id(0);
+    float sum = 0;
+
+    window[id] = in[i];
+    if (id < 32)
+        window[id + 256] = in[i + 256];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int k = 0; k <= 32; k++)
+        sum += window[id + k];
+    out[i] = sum / 33;
+}

@@ -53,3 +53,41 @@ kernel void hotspot(global const float *heat, global const float *power,
         here + rate * (power[y * width + x] + north + south + west + east -
                        4 * here + 0.01f * (300 - here));
 }
+
+kernel void copy_offset(global const float *in, global float *out, int offset)
+{
+    int i = get_global_id(0) + offset;
+
+    out[i] = in[i];
+}
+
+constant int lbm_x[9] = {0, 1, 0, -1, 0, 1, -1, -1, 1};
+constant int lbm_y[9] = {0, 0, 1, 0, -1, 1, 1, -1, -1};
+
+/* The side, `n`, is a power of two. */
+kernel void lbm_d2q9(global const float *in, global float *out, int n,
+                     float omega)
+{
+    int x = get_global_id(0), y = get_global_id(1);
+    float f[9], density = 0, u = 0, v = 0;
+
+    for (int k = 0; k < 9; k++) {
+        int from_x = (x - lbm_x[k]) & (n - 1);
+        int from_y = (y - lbm_y[k]) & (n - 1);
+
+        f[k] = in[(k * n + from_y) * n + from_x];
+        density += f[k];
+        u += lbm_x[k] * f[k];
+        v += lbm_y[k] * f[k];
+    }
+    u /= density;
+    v /= density;
+    for (int k = 0; k < 9; k++) {
+        float weight = k == 0 ? 4.0f / 9 : k < 5 ? 1.0f / 9 : 1.0f / 36;
+        float e = 3 * (lbm_x[k] * u + lbm_y[k] * v);
+        float rest = 1 + e + 0.5f * e * e - 1.5f * (u * u + v * v);
+
+        out[(k * n + y) * n + x] =
+            f[k] + omega * (weight * density * rest - f[k]);
+    }
+}

@@ -109,3 +109,65 @@ kernel void dct_image(read_only image2d_t in, constant float *basis,
         out[i * blocks + block] = sum;
     }
 }
+
+kernel void dgemm_tile16(global const double *a, global const double *b,
+                         global double *c, int n)
+{
+    local double tile_a[16][16], tile_b[16][16];
+    int x = get_local_id(0), y = get_local_id(1);
+    int column = get_global_id(0), row = get_global_id(1);
+    double sum = 0;
+
+    for (int t = 0; t < n; t += 16) {
+        tile_a[y][x] = a[row * n + t + x];
+        tile_b[y][x] = b[(t + y) * n + column];
+        barrier(CLK_LOCAL_MEM_FENCE);
+        for (int k = 0; k < 16; k++)
+            sum += tile_a[y][k] * tile_b[k][x];
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    c[row * n + column] = sum;
+}
+
+kernel void sgemm_2x2(global const float *a, global const float *b,
+                      global float *c, int n)
+{
+    int column = 2 * get_global_id(0), row = 2 * get_global_id(1);
+    float c00 = 0, c01 = 0, c10 = 0, c11 = 0;
+
+    for (int k = 0; k < n; k++) {
+        float a0 = a[row * n + k], a1 = a[(row + 1) * n + k];
+        float b0 = b[k * n + column], b1 = b[k * n + column + 1];
+
+        c00 += a0 * b0;
+        c01 += a0 * b1;
+        c10 += a1 * b0;
+        c11 += a1 * b1;
+    }
+    c[row * n + column] = c00;
+    c[row * n + column + 1] = c01;
+    c[(row + 1) * n + column] = c10;
+    c[(row + 1) * n + column + 1] = c11;
+}
+
+kernel void distance_matrix(global const float *points, global float *out,
+                            int n, int length)
+{
+    local float rows[16][16], columns[16][17];
+    int x = get_local_id(0), y = get_local_id(1);
+    int left = get_group_id(0) * 16, top = get_group_id(1) * 16;
+    float sum = 0;
+
+    for (int t = 0; t < length; t += 16) {
+        rows[y][x] = points[(top + y) * length + t + x];
+        columns[x][y] = points[(left + y) * length + t + x];
+        barrier(CLK_LOCAL_MEM_FENCE);
+        for (int k = 0; k < 16; k++) {
+            float d = rows[y][k] - columns[k][x];
+
+            sum += d * d;
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    out[(top + y) * n + left + x] = sqrt(sum);
+}

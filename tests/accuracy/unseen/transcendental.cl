@@ -71,3 +71,33 @@ kernel void kernel_density(global const float *points,
     }
     density[get_global_id(0)] = native_divide(sum, count);
 }
+
+kernel void exp_log_loop(global const float *in, global float *out, int steps)
+{
+    float x = in[get_global_id(0)];
+
+    for (int i = 0; i < steps; i++)
+        x = exp(-x) + log(1 + x);
+    out[get_global_id(0)] = x;
+}
+
+kernel void softmax_rows(global const float *in, global float *out, int n)
+{
+    int first = get_global_id(0) * n;
+    float top = -INFINITY, sum = 0;
+
+    for (int k = 0; k < n; k++)
+        top = fmax(top, in[first + k]);
+    for (int k = 0; k < n; k++)
+        sum += exp(in[first + k] - top);
+    for (int k = 0; k < n; k++)
+        out[first + k] = exp(in[first + k] - top) / sum;
+}
+
+kernel void box_muller(global const float2 *uniforms, global float2 *normals)
+{
+    float2 u = uniforms[get_global_id(0)];
+    float radius = sqrt(-2 * log(u.x)), angle = 2 * M_PI_F * u.y;
+
+    normals[get_global_id(0)] = radius * (float2)(cos(angle), sin(angle));
+}
