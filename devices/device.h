@@ -21,10 +21,11 @@ struct device_compute {
     uint64_t logic_lanes, multiply_lanes, fp64_lanes, special_lanes,
         image_lanes, operand_lanes;
     double turnaround_cycles, turnaround_per_warp_cycles;
-    double op_cycles, fp64_cycles, special_cycles, branch_cycles;
+    uint64_t image_write_bytes;
+    double op_cycles, int_cycles, fp64_cycles, special_cycles, branch_cycles;
     double local_cycles, pass_cycles, image_cycles;
     double constant_cycles, constant_pass_cycles;
-    double overlap_loss, queueing;
+    double overlap_loss, drain;
     double barrier_cycles, barrier_per_warp_cycles, global_fence_cycles;
 };
 

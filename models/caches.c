@@ -7,7 +7,9 @@ struct sums {
     double write_lines, write_sectors, write_parts, part_lines;
     double atomic_sectors, hottest;
     double read_bytes, write_bytes, pages; /* of the memory */
-    double waits, reloads;
+    double waits;
+    double reloads, lost_reloads,
+        far_reloads; /* the last two pass each cache */
 };
 
 struct context {
@@ -19,6 +21,8 @@ struct context {
     double launch_scale; /* the same for the whole launch */
     double unit_bytes;   /* what local memory leaves of a unit's cache */
     double cold_misses;  /* the share of the data that earlier work left out */
+    double distinct_pages; /* the share of awaited pages that differ between
+                              warps */
     struct sums sums;
     struct caches_traffic traffic;
 };
@@ -92,6 +96,7 @@ static double beyond_near(const struct device *device, double bytes)
 /* Of a stream's first touches, the shares that pass each cache. */
 struct misses {
     double unit, shared;
+    double awaited;  /* that wait for the memory, if for another's miss */
     double far;      /* that pass the near part of the shared cache */
     double of_reuse; /* the same for those that another group made before */
 };
@@ -135,6 +140,13 @@ static struct misses first_misses(const struct context *context,
                             bytes_of_groups(context, ratio(pool, own), false)));
     misses.shared = fmin(misses.unit, cold * context->cold_misses +
                                           (1 - cold) * misses.of_reuse);
+    misses.awaited = misses.shared;
+    if (!context->launch->profile->depends_on_data &&
+        pool < own * units * context->launch->resident)
+        misses.awaited =
+            fmax(misses.shared,
+                 misses.unit * context->cold_misses *
+                     fmin(1, cold * units * context->launch->resident));
     return misses;
 }
 
@@ -167,49 +179,42 @@ static struct misses later_misses(const struct context *context,
     return misses;
 }
 
-/* A warp waits for the slowest of the pages that it has asked for. */
+/* A warp waits for the slowest of the pages that it has asked for, and a group
+ * for its slowest warp. The slowest of n takes longer by the logarithm of n. */
 static void add_waits(struct context *context,
                       const struct trace_stream *stream, struct misses misses)
 {
     const struct device *device = context->device;
     const struct device_memory *memory = &device->memory;
-    double waits = stream->figures[WORK_WAITS];
-    double pages = fmax(1, ratio(stream->figures[WORK_WAIT_PAGES], waits));
-    double leaves_unit = 1 - pow(1 - misses.unit, pages);
-    double reaches_memory = 1 - pow(1 - misses.shared, pages);
-    double near_cycles =
-        memory->cache_latency_cycles +
-        memory->cache_spread_cycles * log(fmax(1, pages * misses.unit));
-    double far_cycles =
-        memory->latency_cycles +
-        memory->spread_cycles * log(fmax(1, pages * misses.shared));
-    double warps =
-        context->launch->group_size / (double)device->compute.simd_width;
-    double own_share = fmin(1, ratio(stream->figures[WORK_OWN_PAGES],
-                                     stream->figures[WORK_WAIT_PAGES]));
+    struct caches_traffic *traffic = &context->traffic;
+    const double *figures = stream->figures;
+    double waits = figures[WORK_WAITS];
+    double pages = fmax(1, ratio(figures[WORK_WAIT_PAGES], waits));
+    double in_memory = waits * (1 - pow(1 - misses.awaited, pages));
+    double in_cache = waits * (1 - pow(1 - misses.unit, pages)) - in_memory;
+    double far = fmax(0, waits * (1 - pow(1 - misses.far, pages)) - in_memory);
+    double of_cached = log(fmax(1, pages * misses.unit));
+    double of_missed = log(fmax(1, pages * misses.awaited));
+    double of_warps = log(fmax(1, context->launch->group_size /
+                                      (double)device->compute.simd_width *
+                                      context->distinct_pages));
 
-    double goes_far = fmax(0, 1 - pow(1 - misses.far, pages) - reaches_memory);
-
-    context->traffic.fetch_cycles +=
-        waits * goes_far *
-        (memory->cache_far_cycles - memory->cache_latency_cycles);
     context->sums.waits += waits;
-    context->traffic.fetch_misses += waits * reaches_memory;
-    context->traffic.fetch_cycles +=
-        waits * ((1 - leaves_unit) * device->unit_cache.latency_cycles +
-                 (leaves_unit - reaches_memory) * near_cycles +
-                 reaches_memory * far_cycles);
-    context->traffic.queue_cycles +=
-        waits * reaches_memory *
-        (memory->queueing_cycles +
-         memory->queueing_spread_cycles * log(fmax(1, pages * misses.shared)));
-    context->traffic.queue_spread_cycles += waits * reaches_memory *
-                                            memory->queueing_spread_cycles *
-                                            log(fmax(1, warps * own_share));
-    context->traffic.spread_cycles +=
-        waits * log(fmax(1, warps * own_share)) *
-        (reaches_memory * memory->spread_cycles +
-         (leaves_unit - reaches_memory) * memory->cache_spread_cycles);
+    traffic->fetch.cycles +=
+        (waits - in_cache - in_memory) * device->unit_cache.latency_cycles +
+        (in_cache - far) * memory->cache_latency_cycles +
+        far * memory->cache_far_cycles +
+        in_cache * memory->cache_spread_cycles * of_cached +
+        in_memory *
+            (memory->latency_cycles + memory->spread_cycles * of_missed);
+    traffic->fetch.queueing +=
+        in_memory *
+        (memory->queueing_cycles + memory->queueing_spread_cycles * of_missed);
+    traffic->spread.cycles +=
+        of_warps * (in_memory * memory->spread_cycles +
+                    in_cache * memory->cache_spread_cycles);
+    traffic->spread.queueing +=
+        of_warps * in_memory * memory->queueing_spread_cycles;
 }
 
 static void add_memory(struct context *context,
@@ -220,9 +225,9 @@ static void add_memory(struct context *context,
     double share = ratio(sectors, figures[WORK_OWN_SECTORS]);
     double blocks =
         fmin(figures[WORK_OWN_BLOCKS],
-             figures[WORK_OWN_PAGES] * WORK_PAGE_BYTES / WORK_BLOCK_BYTES);
+             figures[WORK_LONE_PAGES] * WORK_PAGE_BYTES / WORK_BLOCK_BYTES);
 
-    context->sums.pages += share * figures[WORK_OWN_PAGES];
+    context->sums.pages += share * figures[WORK_LONE_PAGES];
     if (writes)
         context->sums.write_bytes += sectors * WORK_SECTOR_BYTES;
     else if (context->device->memory.burst_bytes > WORK_SECTOR_BYTES)
@@ -245,8 +250,8 @@ static void add_reads(struct context *context,
     add_memory(context, stream, own * first.shared + later.shared, false);
     for (int i = 0; i < WORK_DISTANCES; i++)
         context->sums.reloads += stream->reuse[i] * context->group_scale;
-    context->traffic.reload_cycles += later.unit;
-    context->traffic.reload_misses += later.shared;
+    context->sums.lost_reloads += later.unit;
+    context->sums.far_reloads += later.shared;
 }
 
 /* A sector that leaves the cache only partly written has to be read first. */
@@ -341,28 +346,41 @@ static void find_demands(struct context *context)
 
 static void find_latencies(struct context *context)
 {
-    const struct device *device = context->device;
+    const struct device_memory *memory = &context->device->memory;
+    const struct sums *sums = &context->sums;
     struct caches_traffic *traffic = &context->traffic;
-    double leaves_unit = ratio(traffic->reload_cycles, context->sums.reloads);
+    double lost = ratio(sums->lost_reloads, sums->reloads);
+    double far = ratio(sums->far_reloads, sums->reloads);
 
-    traffic->reload_misses =
-        ratio(traffic->reload_misses, context->sums.reloads);
-    traffic->reload_cycles =
-        (1 - leaves_unit) * device->unit_cache.latency_cycles +
-        (leaves_unit - traffic->reload_misses) *
-            device->memory.cache_latency_cycles +
-        traffic->reload_misses * device->memory.latency_cycles;
-    if (context->sums.waits == 0) {
-        traffic->fetch_cycles = device->memory.latency_cycles;
-        traffic->fetch_misses = 1;
-        traffic->queue_cycles = device->memory.queueing_cycles;
+    traffic->reload = (struct caches_wait){
+        (1 - lost) * context->device->unit_cache.latency_cycles +
+            (lost - far) * memory->cache_latency_cycles +
+            far * memory->latency_cycles,
+        far * memory->queueing_cycles};
+    if (sums->waits == 0) {
+        traffic->fetch = (struct caches_wait){memory->latency_cycles,
+                                              memory->queueing_cycles};
         return;
     }
-    traffic->fetch_cycles /= context->sums.waits;
-    traffic->fetch_misses /= context->sums.waits;
-    traffic->spread_cycles /= context->sums.waits;
-    traffic->queue_cycles /= context->sums.waits;
-    traffic->queue_spread_cycles /= context->sums.waits;
+    traffic->fetch.cycles /= sums->waits;
+    traffic->fetch.queueing /= sums->waits;
+    traffic->spread.cycles /= sums->waits;
+    traffic->spread.queueing /= sums->waits;
+}
+
+static double share_distinct_pages(const struct context *context)
+{
+    double touched = 0, awaited = 0;
+
+    for (uint32_t i = 0; i < context->stream_count; i++) {
+        const struct trace_stream *stream = &context->streams[i];
+
+        touched += stream->direction != WORK_WRITES
+                       ? stream->figures[WORK_OWN_PAGES]
+                       : 0;
+        awaited += stream->figures[WORK_WAIT_PAGES];
+    }
+    return fmin(1, ratio(touched, awaited));
 }
 
 /* With no streams, all that the phases ask for comes from the memory. */
@@ -408,6 +426,7 @@ struct caches_traffic caches_traffic_of(const struct device *device,
     } else {
         context.streams =
             TRACE_AT(launch->trace, stream, profile->streams.first);
+        context.distinct_pages = share_distinct_pages(&context);
         /* Data that fit are taken to be there from whatever made them. */
         context.cold_misses =
             overflow(device, bytes_of_groups(&context, launch->groups, false),

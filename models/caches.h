@@ -16,17 +16,19 @@ struct caches_launch {
     double request_scale; /* for the device's SIMD width */
 };
 
+struct caches_wait {
+    double cycles;   /* with the memory idle */
+    double queueing; /* what that grows by with the memory half busy */
+};
+
 /* Of one work-group. */
 struct caches_traffic {
     double port_cycles; /* on the way from and to its unit */
     double cache_ns, memory_ns, atomics_ns; /* for which it occupies each */
     double memory_bytes;
-    /* The mean wait for what the group has not touched before, with the memory
-     * idle; and the share of such waits that reach the memory. */
-    double fetch_cycles, fetch_misses;
-    double queue_cycles, queue_spread_cycles;
-    double spread_cycles; /* the slowest of its warps waits this much longer */
-    double reload_cycles, reload_misses; /* the same, for what it has touched */
+    /* A warp's mean wait for what the group has not touched before, and for
+     * what it has; and how much longer the slowest warp's first kind is. */
+    struct caches_wait fetch, reload, spread;
 };
 
 struct caches_traffic caches_traffic_of(const struct device *device,

@@ -1,55 +1,6 @@
-/* The resident work-groups are the customers of a closed network of queues. */
 #include "models/estimate.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-
-#define BISECTIONS 40
-static double knob(const char *n, double d)
-{
-    const char *v = getenv(n);
-    return v ? atof(v) : d;
-}
-
-static const struct {
-    const char *key, *words;
-} limits[ESTIMATE_LIMITS] = {
-    [PHASE_ISSUE] = {"issue", "instruction issue"},
-    [PHASE_REGISTERS] = {"register_ports", "register ports"},
-    [PHASE_LOGIC] = {"logic", "logic lanes"},
-    [PHASE_MULTIPLY] = {"multiply", "multiply lanes"},
-    [PHASE_FP64] = {"fp64", "fp64 lanes"},
-    [PHASE_SPECIAL] = {"special", "special-function lanes"},
-    [PHASE_LOAD_STORE] = {"load_store", "local memory and unit cache"},
-    [PHASE_CONSTANTS] = {"constants", "constant cache"},
-    [PHASE_IMAGES] = {"images", "image units"},
-    [PHASE_BARRIERS] = {"barrier_rate", "barrier rate"},
-    [PHASE_PORT] = {"unit_port", "a unit's link to the shared cache"},
-    [PHASE_CACHE] = {"cache", "shared cache"},
-    [PHASE_MEMORY] = {"memory", "memory bandwidth"},
-    [PHASE_ATOMICS] = {"atomics", "contended atomics"},
-    [PHASE_DISPATCH] = {"dispatch", "dispatch rate"},
-    [ESTIMATE_LOADS] = {"load_latency",
-                        "latency of loads, with too few warps to hide it"},
-    [ESTIMATE_STALLS] = {"barrier_stalls", "stalls at barriers"},
-    [ESTIMATE_CHAINS] =
-        {"dependent_ops",
-         "dependent operations, with too few warps to hide them"},
-    [ESTIMATE_TURNAROUND] = {"turnaround", "starting and ending work-groups"},
-    [ESTIMATE_TAIL] = {"slow_groups",
-                       "a few work-groups that are slower than the rest"},
-};
-
-const char *estimate_limit_key(int limit)
-{
-    return limits[limit].key;
-}
-
-const char *estimate_limit_words(int limit)
-{
-    return limits[limit].words;
-}
 
 /* A work-group of the launch. Times are in cycles. */
 struct group {
@@ -59,9 +10,10 @@ struct group {
     uint32_t phase_count;
     double warps, schedulers;
     double demands[PHASE_RESOURCES];
-    double alone;    /* its life with the device to itself */
-    double queueing; /* what it adds with the memory half busy */
-    double in_step;
+    double alone; /* its life with the device to itself */
+    double turnaround;
+    double waiting;  /* the same, were its warps never in each other's way */
+    double queueing; /* what that grows by with the memory half busy */
     struct caches_traffic traffic;
 };
 
@@ -72,110 +24,107 @@ struct wave {
 
 /* Two things that can overlap take longer than the longer of them, and most so
  * when they are equal. */
-static double overlap_by(double loss, double one, double other)
+static double overlap(const struct group *group, double one, double other)
 {
-    double longer = fmax(one, other), shorter = fmin(one, other);
-    double power = M_LN2 / log1p(loss);
+    double loss = group->device->compute.overlap_loss;
+    double longer = fmax(one, other), shorter = fmin(one, other), power;
 
     if (shorter == 0 || loss == 0)
         return longer;
+    power = M_LN2 / log1p(loss);
     return longer * pow(1 + pow(shorter / longer, power), 1 / power);
 }
-#define overlap(k, a, b)                                                       \
-    overlap_by(knob(k, group->device->compute.overlap_loss), a, b)
 
-/* The time for which a unit is busy with such demands. */
-static double unit_cycles(const struct group *group, const double *demands)
+/* How long so many groups keep a unit busy. A warp stays with its scheduler, so
+ * the fullest of those sets the pace. */
+static double busy_cycles(const struct group *group, double count)
 {
-    double cycles = fmax(demands[PHASE_ISSUE], fmax(demands[PHASE_REGISTERS],
-                                                    demands[PHASE_MULTIPLY]));
+    const double *demands = group->demands;
+    double warps = count * group->warps;
+    double crowding =
+        ceil(warps / group->schedulers) * group->schedulers / warps;
+    double cycles = fmax(demands[PHASE_ISSUE], demands[PHASE_MULTIPLY]);
 
-    if (knob("REG", 0))
+    for (int i = PHASE_REGISTERS; i < PHASE_LOAD_STORE; i++)
         cycles =
-            overlap("A", fmax(demands[PHASE_ISSUE], demands[PHASE_MULTIPLY]),
-                    demands[PHASE_REGISTERS]);
-    for (int i = PHASE_LOGIC; i < PHASE_PORT; i++)
-        if (i != PHASE_MULTIPLY)
-            cycles = overlap("A", cycles, demands[i]);
-    return cycles;
+            i == PHASE_MULTIPLY ? cycles : overlap(group, cycles, demands[i]);
+    cycles *= crowding;
+    for (int i = PHASE_LOAD_STORE; i < PHASE_CACHE; i++)
+        cycles = overlap(group, cycles, demands[i]);
+    return count * cycles;
 }
 
 static double phase_cycles(const struct group *group, uint32_t index)
 {
     const struct phase_cost *cost = &group->costs[index];
-    double others = 1 - 1 / group->warps, burst = 0;
+    double burst = 0;
 
-    for (int i = 0; i < PHASE_BARRIERS; i++)
+    /* A warp's path already holds what it asks of a scheduler of its own. */
+    for (int i = group->warps > group->schedulers ? 0 : PHASE_LOAD_STORE;
+         i < PHASE_BARRIERS; i++)
         burst = fmax(burst, cost->demands[i]);
-    if (group->warps <= group->schedulers)
-        burst = others * fmax(cost->demands[PHASE_LOAD_STORE],
-                              cost->demands[PHASE_IMAGES]);
-    return overlap("B", cost->path + cost->arrivals, burst) + cost->barrier;
+    return overlap(group, cost->path + cost->arrivals, burst) + cost->barrier;
 }
 
 static void sum_phases(struct group *group)
 {
-    const struct device *device = group->device;
+    const struct device_compute *compute = &group->device->compute;
     const struct caches_traffic *traffic = &group->traffic;
-    double clock_ghz = device->compute.clock_ghz, passes = 0;
 
-    group->alone = device->compute.turnaround_cycles +
-                   group->warps * device->compute.turnaround_per_warp_cycles;
+    group->turnaround = compute->turnaround_cycles +
+                        group->warps * compute->turnaround_per_warp_cycles;
+    group->waiting = group->alone = group->turnaround;
     for (uint32_t i = 0; i < group->phase_count; i++) {
+        const struct phase_cost *cost = &group->costs[i];
         double repeat = group->phases[i].repeat;
 
         for (int j = 0; j < PHASE_PORT; j++)
-            group->demands[j] += repeat * group->costs[i].demands[j];
+            group->demands[j] += repeat * cost->demands[j];
         group->alone += repeat * phase_cycles(group, i);
-        group->queueing += repeat * group->costs[i].misses;
-        passes += repeat;
+        group->waiting +=
+            repeat * (cost->path + cost->arrivals + cost->barrier);
+        group->queueing += repeat * cost->queueing;
     }
     group->demands[PHASE_PORT] = traffic->port_cycles;
-    group->demands[PHASE_CACHE] = traffic->cache_ns * clock_ghz;
-    group->demands[PHASE_MEMORY] = traffic->memory_ns * clock_ghz;
-    group->demands[PHASE_ATOMICS] = traffic->atomics_ns * clock_ghz;
+    group->demands[PHASE_CACHE] = traffic->cache_ns * compute->clock_ghz;
+    group->demands[PHASE_MEMORY] = traffic->memory_ns * compute->clock_ghz;
+    group->demands[PHASE_ATOMICS] = traffic->atomics_ns * compute->clock_ghz;
     group->demands[PHASE_DISPATCH] =
-        device->compute.dispatch_interval_ns * clock_ghz;
-    group->in_step = passes > 1 ? group->warps : 1;
+        compute->dispatch_interval_ns * compute->clock_ghz;
 }
 
-static double rivals_of(struct wave wave, int resource)
+static double demand_of(const struct group *group, struct wave wave,
+                        int resource)
 {
-    return resource < PHASE_CACHE ? wave.on_unit : wave.on_device;
+    return group->demands[resource] *
+           (resource < PHASE_CACHE ? wave.on_unit : wave.on_device);
 }
 
-/* Solves life = base + queueing * busy / (1 - busy), where busy = demand /
- * life. */
+/* Solves life = base + queueing * busy / (1 - busy) for busy = demand / life.
+ */
 static double with_queue(double base, double queueing, double demand)
 {
-    double half = (base + demand) / 2;
-
-    return half + sqrt(pow((base - demand) / 2, 2) + queueing * demand);
+    return (base + demand) / 2 +
+           sqrt(pow((base - demand) / 2, 2) + queueing * demand);
 }
 
 static double life_in(const struct group *group, struct wave wave)
 {
-    const double *demands = group->demands;
-    double unit =
-        overlap("A", unit_cycles(group, demands), demands[PHASE_PORT]);
-    double shared = overlap("D", demands[PHASE_CACHE], demands[PHASE_ATOMICS]);
-    double busy = overlap("E", wave.on_unit * unit, wave.on_device * shared);
-    double n = wave.on_unit;
-    double life =
-        fmax(busy, overlap("C", group->alone,
-                           busy * (knob("N1", 0) ? 1 - 1 / n : n > 1)));
-    double hot = wave.on_device * demands[PHASE_ATOMICS];
+    double atomics = demand_of(group, wave, PHASE_ATOMICS);
+    double busy = overlap(group, busy_cycles(group, wave.on_unit),
+                          demand_of(group, wave, PHASE_CACHE));
+    /* A group that has its unit to itself has its demands in `alone`. */
+    double life = wave.on_unit > 1 ? overlap(group, group->alone, busy)
+                                   : fmax(group->alone, busy);
 
-    if (knob("ORDER", 0)) {
-        life = with_queue(group->alone, group->queueing,
-                          wave.on_device * demands[PHASE_MEMORY]);
-        life = fmax(busy, overlap("C", life,
-                                  busy * (knob("N1", 0) ? 1 - 1 / n : n > 1)));
-    } else
-        life = with_queue(
-            life, group->queueing,
-            overlap("D", wave.on_device * demands[PHASE_MEMORY], hot));
-    return fmax(life, wave.on_device * demands[PHASE_DISPATCH]);
+    life =
+        with_queue(life, group->queueing, demand_of(group, wave, PHASE_MEMORY));
+    life = overlap(group, life, atomics);
+    /* Groups of just a turnaround come and go too evenly to queue. */
+    return group->turnaround +
+           overlap(group, life - group->turnaround,
+                   fmax(0, demand_of(group, wave, PHASE_DISPATCH) -
+                               group->turnaround));
 }
 
 static struct wave wave_of(const struct device *device, uint64_t groups)
@@ -184,117 +133,149 @@ static struct wave wave_of(const struct device *device, uint64_t groups)
                          (double)groups};
 }
 
+/* Older groups get their way, so the last ones end with too few beside them to
+ * keep the unit busy. */
+static double last_life_in(const struct group *group, struct wave first,
+                           struct wave last)
+{
+    double idle =
+        group->alone - busy_cycles(group, first.on_unit) / first.on_unit;
+
+    return fmax(
+        life_in(group, last),
+        busy_cycles(group, last.on_unit) +
+            (first.on_unit > 1 ? group->device->compute.drain * idle : 0));
+}
+
 /* A slow group goes at the pace of a full wave while others are left, and then
  * has the device to itself. */
-static double tail_cycles(const struct trace_profile *profile, double total,
-                          double life, double alone)
+static double tail_of(const struct trace_profile *profile, double total,
+                      double life, double alone)
 {
     double whole = 0, later = 0, tail = 0;
 
     for (int i = 0; i < WORK_STRETCHES; i++)
         whole += profile->load[i];
     for (int i = WORK_STRETCHES - 1; i >= 0 && whole > 0; i--) {
-        double time_left =
-            fmin(total, life + (total - life) * (later + profile->load[i] / 2) /
-                                   whole);
+        double left =
+            life + (total - life) * (later + profile->load[i] / 2) / whole;
 
-        tail = fmax(tail, (profile->peak[i] - time_left / life) * alone);
+        tail = fmax(tail, (profile->peak[i] - left / life) * alone);
         later += profile->load[i];
     }
     return tail;
 }
 
-static void explain(const struct group *group, struct wave wave, double life,
-                    struct estimate *estimate, struct estimate_phase *phases)
+/* Shares a group's life alone out among the things that it waits for. */
+static void split_life(const struct group *group, double parts[ESTIMATE_LIMITS],
+                       struct estimate_phase *phases)
 {
-    double fetch_cycles = 0;
-
-    for (int i = 0; i < PHASE_RESOURCES; i++) {
-        estimate->utilisations[i] =
-            rivals_of(wave, i) * group->demands[i] / life;
-        if (i < PHASE_CACHE)
-            estimate->unit_ns =
-                fmax(estimate->unit_ns,
-                     group->demands[i] / group->device->compute.clock_ghz);
-    }
+    parts[ESTIMATE_TURNAROUND] = 1;
     for (uint32_t i = 0; i < group->phase_count; i++) {
         const struct phase_cost *cost = &group->costs[i];
         double share = group->phases[i].repeat / group->alone;
+        double idle = group->phases[i].fence ? cost->idle : 0;
         struct estimate_phase phase = {
             share * phase_cycles(group, i),
-            group->phases[i].fence ? share * (cost->barrier + cost->arrivals +
-                                              cost->idle * cost->path)
-                                   : 0};
+            share * (cost->barrier + cost->arrivals + idle * cost->path)};
 
-        fetch_cycles += share * group->phases[i].chain[WORK_FETCH] *
-                        group->traffic.fetch_cycles;
-        estimate->stall += phase.stall;
+        parts[ESTIMATE_LOADS] += share * (1 - idle) * cost->loads;
+        parts[ESTIMATE_CHAINS] +=
+            share * (1 - idle) * (cost->path - cost->loads);
+        parts[ESTIMATE_STALLS] += phase.stall;
+        parts[ESTIMATE_TURNAROUND] -= phase.time;
         if (phases)
             phases[i] = phase;
     }
+}
+
+static int greatest_of(const double *values, int first, int end)
+{
+    int greatest = first;
+
+    for (int i = first; i < end; i++)
+        greatest = values[i] > values[greatest] ? i : greatest;
+    return greatest;
+}
+
+static void explain(const struct group *group, struct wave wave,
+                    struct estimate *estimate, struct estimate_phase *phases)
+{
+    double clock_ghz = group->device->compute.clock_ghz;
+    double life = estimate->full_ns * clock_ghz, parts[ESTIMATE_LIMITS] = {0};
+
+    for (int i = 0; i < PHASE_RESOURCES; i++)
+        estimate->utilisations[i] = demand_of(group, wave, i) / life;
+    if (group->alone > 0)
+        split_life(group, parts, phases);
+    estimate->stall = parts[ESTIMATE_STALLS];
+    estimate->unit_ns =
+        group->demands[greatest_of(group->demands, 0, PHASE_CACHE)] / clock_ghz;
+    estimate->limit = greatest_of(estimate->utilisations, 0, PHASE_RESOURCES);
+    if (2 * estimate->tail_ns > estimate->time_ns)
+        estimate->limit = ESTIMATE_TAIL;
+    else if (demand_of(group, wave, estimate->limit) < group->waiting)
+        estimate->limit = greatest_of(parts, PHASE_RESOURCES, ESTIMATE_LIMITS);
+}
+
+static struct group describe_group(const struct device *device,
+                                   const struct estimate_launch *launch,
+                                   struct wave first)
+{
+    const struct device_compute *compute = &device->compute;
+    const struct trace_profile *profile = launch->profile;
+    struct caches_launch sharing = {
+        .trace = launch->trace,
+        .profile = profile,
+        .groups = (double)launch->groups,
+        .group_size = (double)launch->group_size,
+        .resident = first.on_unit,
+        .local_bytes = (double)(launch->residency * launch->local_bytes),
+        .request_scale = phase_width_scale(device, profile, WORK_REQUESTS)};
+    struct group group = {
+        .device = device,
+        .costs = g_new(struct phase_cost, profile->phases.count),
+        .phase_count = profile->phases.count,
+        .warps = ceil((double)launch->group_size / (double)compute->simd_width),
+        .schedulers = phase_schedulers(compute),
+        .traffic = caches_traffic_of(device, &sharing)};
+
+    for (uint32_t i = 0; i < group.phase_count; i++) {
+        group.phases = TRACE_AT(launch->trace, phase, profile->phases.first);
+        group.costs[i] = phase_cost_of(device, profile, &group.phases[i],
+                                       group.warps, &group.traffic);
+    }
+    sum_phases(&group);
+    return group;
 }
 
 struct estimate estimate_launch(const struct device *device,
                                 const struct estimate_launch *launch,
                                 struct estimate_phase *phases)
 {
-    const struct device_compute *compute = &device->compute;
-    const struct trace_profile *profile = launch->profile;
-    uint64_t slots = launch->residency * compute->units;
+    double clock_ghz = device->compute.clock_ghz;
+    uint64_t slots = launch->residency * device->compute.units;
     uint64_t full_waves = (launch->groups - 1) / slots;
     struct wave first = wave_of(device, MIN(launch->groups, slots));
-    g_autofree struct phase_cost *costs =
-        g_new(struct phase_cost, profile->phases.count);
-    struct group group = {
-        .device = device,
-        .phases = (struct trace_phase *)launch->trace->phases->data +
-                  profile->phases.first,
-        .costs = costs,
-        .phase_count = profile->phases.count,
-        .warps = ceil((double)launch->group_size / (double)compute->simd_width),
-        .schedulers = (double)compute->lanes / (double)compute->simd_width,
-        .traffic = caches_traffic_of(
-            device, &(struct caches_launch){
-                        launch->trace, profile, (double)launch->groups,
-                        (double)launch->group_size, first.on_unit,
-                        (double)(launch->residency * launch->local_bytes),
-                        phase_width_scale(device, profile, WORK_REQUESTS)})};
-    struct estimate estimate = {.memory_bytes = group.traffic.memory_bytes};
-    double full, last, total;
+    struct wave last = wave_of(device, launch->groups - full_waves * slots);
+    struct group group = describe_group(device, launch, first);
+    struct estimate estimate = {.full_ns = life_in(&group, first) / clock_ghz,
+                                .last_ns = last_life_in(&group, first, last) /
+                                           clock_ghz,
+                                .memory_bytes = group.traffic.memory_bytes};
 
-    for (uint32_t i = 0; i < group.phase_count; i++)
-        costs[i] = phase_cost_of(device, profile, &group.phases[i], group.warps,
-                                 &group.traffic);
-    sum_phases(&group);
-    full = life_in(&group, first);
-    last =
-        life_in(&group, wave_of(device, launch->groups - full_waves * slots));
-    if (full == 0)
-        return estimate;
-    total = (double)full_waves * full + last;
-    estimate.full_ns = full / compute->clock_ghz;
-    estimate.last_ns = last / compute->clock_ghz;
-    estimate.tail_ns =
-        tail_cycles(profile, total, full, life_in(&group, wave_of(device, 1))) /
-        compute->clock_ghz;
-    estimate.time_ns = total / compute->clock_ghz + estimate.tail_ns;
-    explain(&group, first, full, &estimate, phases);
-    if (getenv("DEBUG_MODEL")) {
-        fprintf(stderr,
-                "N=%g w=%g waves=%.1f r%d alone=%.0f life=%.0f tail=%.0f "
-                "fetch=%.0f/%.2f |",
-                first.on_unit, group.warps,
-                (double)launch->groups / (double)slots, (int)profile->registers,
-                group.alone, full, estimate.tail_ns / 1e3,
-                group.traffic.fetch_cycles, group.traffic.fetch_misses);
-        const char *n[] = {"iss",  "reg", "log", "mul",  "f64",
-                           "sfu",  "lsu", "con", "img",  "bar",
-                           "port", "L2",  "mem", "atom", "disp"};
-        for (int i = 0; i < PHASE_RESOURCES; i++)
-            if (estimate.utilisations[i] > .3)
-                fprintf(stderr, " %s%.0f", n[i],
-                        100 * estimate.utilisations[i]);
-        fprintf(stderr, "\n");
+    if (estimate.full_ns > 0) {
+        estimate.time_ns =
+            (double)full_waves * estimate.full_ns + estimate.last_ns;
+        estimate.tail_ns =
+            tail_of(launch->profile, estimate.time_ns, estimate.full_ns,
+                    life_in(&group, wave_of(device, 1)) / clock_ghz);
+        /* The first wave's groups start one after another. */
+        estimate.time_ns +=
+            estimate.tail_ns +
+            (first.on_device - 1) * device->compute.dispatch_interval_ns;
+        explain(&group, first, &estimate, phases);
     }
+    g_free(group.costs);
     return estimate;
 }

@@ -66,9 +66,9 @@ static double latency_of(const struct device *device,
         extra_passes(figures[WORK_CACHE_PASSES], ops[WORK_GLOBAL]);
     const double cycles[WORK_FIRST_ROUTINE] = {
         [WORK_FP32] = compute->op_cycles,
-        [WORK_INT] = compute->op_cycles,
-        [WORK_LOGIC] = compute->op_cycles,
-        [WORK_MULTIPLY] = compute->op_cycles,
+        [WORK_INT] = compute->int_cycles,
+        [WORK_LOGIC] = compute->int_cycles,
+        [WORK_MULTIPLY] = compute->int_cycles,
         [WORK_WIDE] = 2 * compute->op_cycles,
         [WORK_FP64] = compute->fp64_cycles,
         [WORK_SPECIAL] = compute->special_cycles,
@@ -77,11 +77,11 @@ static double latency_of(const struct device *device,
                        compute->pass_cycles *
                            extra_passes(figures[WORK_LOCAL_PASSES],
                                         ops[WORK_LOCAL] + ops[WORK_ATOMIC]),
-        [WORK_GLOBAL] = traffic->reload_cycles + cache_cycles,
+        [WORK_GLOBAL] = traffic->reload.cycles + cache_cycles,
         [WORK_CONSTANT] = compute->constant_cycles,
         [WORK_IMAGE] = compute->image_cycles,
         [WORK_ATOMIC] = device->memory.cache_latency_cycles,
-        [WORK_FETCH] = traffic->fetch_cycles};
+        [WORK_FETCH] = traffic->fetch.cycles};
 
     if (class < WORK_FIRST_ROUTINE)
         return cycles[class];
@@ -113,31 +113,29 @@ static void find_path(const struct device *device,
                       const struct caches_traffic *traffic,
                       struct phase_cost *cost)
 {
-    const struct device_compute *compute = &device->compute;
-    double schedulers =
-        fmax(1, (double)compute->lanes / (double)compute->simd_width);
     double ops = work_total(phase->ops), fetches = phase->chain[WORK_FETCH];
-    double own =
-        schedulers * (ops > 0 ? phase->figures[WORK_SLOWEST_OPS] / ops : 0);
-    double stalls = 0, loads = 0, busiest = 0;
+    double own = phase_schedulers(&device->compute) *
+                 (ops > 0 ? phase->figures[WORK_SLOWEST_OPS] / ops : 0);
+    /* Over many waits, the warps' luck evens out. */
+    double unlucky = fmin(fetches, sqrt(fetches));
+    double stalls = 0, busiest = 0;
 
     for (enum work_class i = 0; i < WORK_CLASSES; i++) {
         if (phase->chain[i] > 0)
-            *(i >= WORK_LOCAL && i <= WORK_FETCH ? &loads : &stalls) +=
+            *(i >= WORK_LOCAL && i <= WORK_FETCH ? &cost->loads : &stalls) +=
                 phase->chain[i] *
                 fmax(0, latency_of(device, phase, i, traffic) -
                             slots_of(device, i));
     }
     for (int i = PHASE_REGISTERS; i < PHASE_LOAD_STORE; i++)
         busiest = fmax(busiest, cost->demands[i]);
-    /* Over many waits, the warps' luck evens out. */
+    cost->loads += unlucky * traffic->spread.cycles;
     cost->path =
-        fmax(own * cost->demands[PHASE_ISSUE] + stalls, own * busiest) + loads +
-        traffic->spread_cycles * fmin(fetches, sqrt(fetches));
-    cost->misses = fetches * traffic->queue_cycles +
-                   traffic->queue_spread_cycles * fmin(fetches, sqrt(fetches)) +
-                   device->memory.queueing_cycles * phase->chain[WORK_GLOBAL] *
-                       traffic->reload_misses;
+        fmax(own * cost->demands[PHASE_ISSUE] + stalls, own * busiest) +
+        cost->loads;
+    cost->queueing = fetches * traffic->fetch.queueing +
+                     unlucky * traffic->spread.queueing +
+                     phase->chain[WORK_GLOBAL] * traffic->reload.queueing;
 }
 
 struct phase_cost phase_cost_of(const struct device *device,
@@ -170,6 +168,9 @@ struct phase_cost phase_cost_of(const struct device *device,
                                     compute->constant_pass_cycles;
     cost.demands[PHASE_IMAGES] = usual_warps * figures[WORK_TEXELS] *
                                  WORK_LANES / (double)compute->image_lanes;
+    cost.demands[PHASE_IMAGES] += usual_warps * figures[WORK_PIXEL_BYTES] *
+                                  WORK_LANES /
+                                  (double)compute->image_write_bytes;
     if (phase.fence) {
         cost.arrivals = warps * compute->barrier_per_warp_cycles;
         cost.demands[PHASE_BARRIERS] = cost.arrivals;

@@ -30,8 +30,9 @@ enum phase_resource {
 struct phase_cost {
     double demands[PHASE_PORT]; /* of the whole group */
     double path;                /* of its slowest warp, with the memory idle */
-    double misses;              /* that warp's waits for the memory */
-    double barrier, arrivals;   /* what the barrier adds to the path */
+    double loads;    /* the part of it that awaits memory of any kind */
+    double queueing; /* what it grows by with the memory half busy */
+    double barrier, arrivals; /* what the barrier adds to the path */
     double idle; /* the share of the path that an average warp has left over */
 };
 
@@ -39,6 +40,12 @@ struct phase_cost phase_cost_of(const struct device *device,
                                 const struct trace_profile *profile,
                                 const struct trace_phase *phase, double warps,
                                 const struct caches_traffic *traffic);
+
+/* Each issues for one warp at a time. */
+static inline double phase_schedulers(const struct device_compute *compute)
+{
+    return MAX(1, (double)compute->lanes / (double)compute->simd_width);
+}
 
 /* A figure of the profile for the device's SIMD width, over that for
  * WORK_LANES. */

@@ -10,16 +10,17 @@ const char *const work_class_words[WORK_CLASSES + 1] = {
     "constant", "image",   "atomic", "fetch",    WORK_ROUTINES(ROUTINE_WORDS)};
 
 const char *const work_figure_words[WORK_FIGURES + 1] = {
-    "global",          "local",        "slowest",   "idle",
-    "operands",        "local-passes", "conflicts", "cache-passes",
-    "constant-passes", "texels",       "sectors"};
+    "global",          "local",        "slowest",    "idle",
+    "operands",        "local-passes", "conflicts",  "cache-passes",
+    "constant-passes", "texels",       "pixel-bytes"};
 
 const char *const work_direction_words[WORK_DIRECTIONS + 1] = {
     "reads", "writes", "atomics"};
 
 const char *const work_traffic_words[WORK_TRAFFIC_FIGURES + 1] = {
-    "footprint",  "window",    "lines",     "sectors", "parts", "own-sectors",
-    "own-blocks", "own-pages", "own-bytes", "hottest", "waits", "wait-pages"};
+    "footprint",   "window",     "lines",     "sectors",    "parts",
+    "own-sectors", "own-blocks", "own-pages", "lone-pages", "own-bytes",
+    "hottest",     "waits",      "wait-pages"};
 
 const char *const work_width_words[WORK_WIDTH_FIGURES + 1] = {
     "active", "passes", "requests"};

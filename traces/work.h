@@ -85,7 +85,7 @@ enum work_figure {
     WORK_CACHE_PASSES,
     WORK_CONSTANT_PASSES,
     WORK_TEXELS,
-    WORK_SECTORS, /* that pass the unit's cache */
+    WORK_PIXEL_BYTES, /* that each lane writes to images */
     WORK_FIGURES
 };
 
@@ -117,7 +117,8 @@ enum work_traffic {
     /* What it touches, each counted once. */
     WORK_OWN_SECTORS,
     WORK_OWN_BLOCKS,
-    WORK_OWN_PAGES,  /* less those that the groups next to it open too */
+    WORK_OWN_PAGES,
+    WORK_LONE_PAGES, /* less those that the groups next to it open too */
     WORK_OWN_BYTES,  /* written */
     WORK_HOTTEST,    /* atomics on the one line that all groups use most */
     WORK_WAITS,      /* of its warps for fetches */

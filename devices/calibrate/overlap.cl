@@ -1,38 +1,5 @@
-/* Steps that ask as much of two parts of a unit as each can do in a cycle or a
- * few. All that is read is 0. */
-
-#define STEPS 16
-#define ROW 64 /* words */
-
-/* Each load is of another row, and an fma adds it to the chain. */
-#define MIX(name, locals, wides, fmas, sines, wide_fmas)                       \
-    KERNEL(name)                                                               \
-    {                                                                          \
-        local float shared[ROW * (2 * STEPS + 1)];                             \
-        volatile local float *near = shared + MEMBER % WARP;                   \
-        global float4 *far = (global float4 *)notes + MEMBER % WARP;           \
-        float x = MEMBER, side = MEMBER;                                       \
-        WIDE wide = MEMBER;                                                    \
-                                                                               \
-        for (uint i = MEMBER; i < ROW * (2 * STEPS + 1); i += MEMBERS)         \
-            shared[i] = zero;                                                  \
-        barrier(CLK_LOCAL_MEM_FENCE);                                          \
-        EACH_TRIP {                                                            \
-            UNROLLED(step, STEPS) {                                            \
-                UNROLLED(i, locals) x = fma(x, 0.5f, near[ROW * (2 * step + i)]); \
-                UNROLLED(i, wides) {                                           \
-                    float4 v = far[WARP * step];                               \
-                                                                               \
-                    x = x + v.x + v.y + v.z + v.w;                             \
-                }                                                              \
-                UNROLLED(i, fmas) x = fma(x, x, 0.125f);                       \
-                UNROLLED(i, sines) side = native_sin(side);                    \
-                UNROLLED(i, wide_fmas) wide = fma(wide, wide, (WIDE)0.125f);   \
-            }                                                                  \
-            far += zero;                                                       \
-        }                                                                      \
-        KEEP(as_uint(x + side + (float)wide));                                 \
-    }
+/* Steps that ask as much of several parts of a unit as each can do in the same
+ * time. All that is read is 0. */
 
 #ifdef cl_khr_fp64
 #define WIDE double
@@ -40,22 +7,42 @@
 #define WIDE float
 #endif
 
-MIX(local_alone, 1, 0, 0, 0, 0)
-MIX(local_fma, 1, 0, 2, 0, 0)
-MIX(local_sine, 2, 0, 0, 1, 0)
-MIX(local_fp64, 2, 0, 0, 0, 4)
-MIX(l1_alone, 0, 1, 0, 0, 0)
-MIX(l1_fma, 0, 1, 11, 0, 0)
-MIX(l1_sine, 0, 1, 0, 2, 0)
-MIX(l1_fp64, 0, 1, 0, 0, 8)
-MIX(sine_fma, 0, 0, 6, 1, 0)
-MIX(fp64_fma, 0, 0, 2, 0, 2)
+#define MIX(name, logics, doubles, sines, locals, vectors, fmas)               \
+    KERNEL(name)                                                               \
+    {                                                                          \
+        local float shared[WARP * 4 * STEPS];                                  \
+        volatile local float *near = shared + MEMBER % WARP;                   \
+        global float4 *far = (global float4 *)notes + MEMBER % WARP;           \
+        float x = MEMBER, sum = 0, angle = MEMBER;                             \
+        uint bits = MEMBER;                                                    \
+        WIDE wide = MEMBER;                                                    \
+                                                                               \
+        for (uint i = MEMBER; i < WARP * 4 * STEPS; i += MEMBERS)              \
+            shared[i] = zero;                                                  \
+        barrier(CLK_LOCAL_MEM_FENCE);                                          \
+        EACH_TRIP {                                                            \
+            UNROLLED(step, STEPS) {                                            \
+                UNROLLED(i, locals) sum += near[WARP * (4 * step + i)];        \
+                UNROLLED(i, vectors) {                                         \
+                    float4 v = far[WARP * step];                               \
+                                                                               \
+                    sum = sum + v.x + v.y + v.z + v.w;                         \
+                }                                                              \
+                UNROLLED(i, logics) bits >>= zero;                             \
+                UNROLLED(i, doubles) wide = fma(wide, wide, (WIDE)0.125f);     \
+                UNROLLED(i, sines) angle = native_sin(angle);                  \
+                UNROLLED(i, fmas) x = fma(x, x, 0.125f);                       \
+            }                                                                  \
+            far += zero;                                                       \
+        }                                                                      \
+        KEEP(as_uint(x + sum + angle + (float)wide) ^ bits);                   \
+    }
 
 KERNEL(fma_chain)
 {
     float x = MEMBER;
 
-    EACH_TRIP UNROLLED(step, STEPS) x = fma(x, x, 0.125f);
+    EACH_TRIP UNROLLED(i, ACCESSES) x = fma(x, x, 0.125f);
     KEEP(as_uint(x));
 }
 
@@ -67,6 +54,6 @@ KERNEL(local_chain)
     if (MEMBER < WARP)
         ring[MEMBER] = MEMBER + zero;
     barrier(CLK_LOCAL_MEM_FENCE);
-    EACH_TRIP UNROLLED(step, STEPS) at = ring[at];
+    EACH_TRIP UNROLLED(i, ACCESSES) at = ring[at];
     KEEP(at);
 }

@@ -275,6 +275,18 @@ static inline unsigned code_latency(enum work_class class)
     return class < WORK_FIRST_ROUTINE ? cycles[class] : 48;
 }
 
+/* Between a comparison and a branch on it, beyond the comparison's latency. */
+#define CODE_CONDITION_CYCLES 8
+
+/* Nothing is moved across a routine that has branches in it. */
+static inline bool code_has_branches(const struct code_op *op)
+{
+    return op->class >= WORK_FIRST_ROUTINE &&
+           ((op->class - WORK_FIRST_ROUTINE) % 2 == 1 ||
+            (op->class >= WORK_POW && op->class < WORK_QUOTIENT &&
+             op->class != WORK_ERF));
+}
+
 /* Where each value is set and how often it is used, until ops are moved. */
 struct code_use {
     struct code_op *definition; /* NULL unless it is computed */

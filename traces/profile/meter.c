@@ -141,8 +141,16 @@ void meter_op(struct meter *meter, const struct wavefront *wavefront,
                          ? warp->access
                          : (struct result){
                                code_latency(class) * (op->depth + 1U), class};
+            /* With all its lanes off, it still takes a pass. */
+            if (code_accesses_memory(op) && result.ready == 0)
+                meter->figures[op->space == CODE_LOCAL ? WORK_LOCAL_PASSES
+                                                       : WORK_CACHE_PASSES] +=
+                    class != WORK_CONSTANT;
+            warp->access.ready = 0;
             result.ready += warp->now;
             issue(warp, class, op->slots);
+            if (code_has_branches(op))
+                await(meter, warp, result);
         }
         for (unsigned i = 0; i < op->output_count; i++)
             warp->results[op->outputs[i]] = result;
@@ -191,6 +199,10 @@ void meter_exit(struct meter *meter, const struct wavefront *wavefront,
         if (block->exit != CODE_BRANCH)
             continue;
         await(meter, warp, warp->results[block->condition]);
+        await(meter, warp,
+              (struct result){warp->results[block->condition].ready +
+                                  CODE_CONDITION_CYCLES,
+                              WORK_BRANCH});
         /* The lanes that part take a second branch to meet again. */
         for (unsigned i = 0; i <= splits; i++) {
             issue(warp, WORK_BRANCH, 1);
@@ -225,7 +237,6 @@ static void end_phase(struct meter *meter, struct trace_phase *phase)
             (double)(slowest->now - warp->now) /
             (double)MAX(1, slowest->now - meter->phase_start);
         meter->tally->work += (double)(warp->now - meter->phase_start);
-        warp->now = slowest->now;
     }
     for (int i = 0; i < WORK_FIGURES; i++)
         phase->figures[i] += meter->figures[i];
@@ -238,6 +249,10 @@ static void end_phase(struct meter *meter, struct trace_phase *phase)
 void meter_barrier(struct meter *meter, uint32_t barrier)
 {
     end_phase(meter, &meter->tally->phases[barrier]);
+    /* Results that were nearly ready come in while a warp waits. */
+    meter->phase_start += code_latency(WORK_BRANCH);
+    for (uint32_t i = 0; i < meter->warp_count; i++)
+        meter->warps[i].now = meter->phase_start;
 }
 
 struct tally *meter_end_group(struct meter *meter)
@@ -272,8 +287,9 @@ static void access_cache(struct meter *meter, struct warp *warp,
     struct streams_outcome outcome =
         streams_touch(meter->streams, request, lines, count, start);
 
-    meter->figures[WORK_SECTORS] += outcome.sent_sectors;
-    if (op->class == WORK_IMAGE)
+    if (op->action == CODE_WRITE_IMAGE)
+        meter->figures[WORK_PIXEL_BYTES] += request->bytes;
+    else if (op->class == WORK_IMAGE)
         meter->figures[WORK_TEXELS] += request->bytes > 8 ? 2 : 1;
     else
         meter->figures[WORK_CACHE_PASSES] +=
@@ -361,9 +377,6 @@ void meter_access(struct meter *meter, const struct wavefront *wavefront,
 
     if (mask && meter->requests++ % WIDTH_SAMPLING == 0)
         compare_widths(meter, (struct request){op, addresses, mask, bytes});
-    /* A warp whose lanes are all switched off has nothing to wait for. */
-    FOR_WARPS (warp, half, wavefront, ALL_LANES)
-        warp->access = (struct result){0};
     FOR_WARPS (warp, half, wavefront, op->slots > 0 ? mask : 0) {
         struct request request = {op, addresses + half * WORK_LANES,
                                   (uint32_t)(mask >> half * WORK_LANES), bytes};

@@ -49,6 +49,7 @@ static void count_block(const struct code *code, struct code_block *block,
     for (guint i = 0; i < block->ops->len; i++) {
         const struct code_op *op = CODE_AT(block, op, i);
         struct operands operands = operands_of(op, stand_ins);
+        unsigned read = 0;
 
         if (op->slots == 0 && op->action != CODE_SELECT && op->bits > 1)
             stand_ins[*op->outputs] = operands;
@@ -56,8 +57,9 @@ static void count_block(const struct code *code, struct code_block *block,
             continue;
         for (unsigned j = 0; j < operands.count && op->slots == 1; j++)
             if (!contains(&previous, operands.values[j]))
-                block->operands +=
-                    CODE_AT(code, value, operands.values[j])->registers;
+                read += CODE_AT(code, value, operands.values[j])->registers;
+        /* Registers lie in two banks, and the fuller one sets the pace. */
+        block->operands += read > 1 ? read + read % 2 : read;
         if (op->slots > 1 && op->action != CODE_COPY && op->action != CODE_ID)
             block->operands += USUAL_OPERANDS * op->slots;
         previous = operands;

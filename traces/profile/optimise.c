@@ -11,13 +11,12 @@
 
 #define OF_FUNCTION ((LLVMAttributeIndex)LLVMAttributeFunctionIndex)
 
-/* After the usual passes come those that LLVM's own GPU back ends begin with.
- * NVIDIA's driver unrolls by four, and its assembler small loops again. */
-static const char passes[] =
-    "always-inline,default<O3>,function(infer-address-spaces,"
-    "separate-const-offset-from-gep,slsr,early-cse,nary-reassociate,early-cse,"
-    "loop-simplify,loop(loop-reduce),loop-unroll<O3>,"
-    "early-cse,dce)";
+/* The passes that LLVM's own GPU back ends begin with. NVIDIA's driver unrolls
+ * by four, and its assembler small loops again. */
+static const char late_passes[] =
+    "function(infer-address-spaces,separate-const-offset-from-gep,slsr,"
+    "early-cse,nary-reassociate,early-cse,loop-simplify,loop(loop-reduce),"
+    "loop-unroll<O3>,early-cse,dce)";
 
 static const char *const llvm_options[] = {
     "cpsim-profile", "-unroll-max-count=4", "-unroll-partial-threshold=240",
@@ -221,7 +220,7 @@ static void run_passes(LLVMModuleRef module, const char *list, GError **error)
     LLVMPassBuilderOptionsSetLoopVectorization(options, false);
     LLVMPassBuilderOptionsSetLoopInterleaving(options, false);
     LLVMPassBuilderOptionsSetSLPVectorization(options, false);
-    problem = LLVMRunPasses(module, list, machine, options);
+    problem = *error ? NULL : LLVMRunPasses(module, list, machine, options);
     if (problem) {
         char *text = LLVMGetErrorMessage(problem);
 
@@ -246,6 +245,44 @@ static void keep_only(LLVMModuleRef module, LLVMValueRef kernel)
     }
 }
 
+static bool changes_in_a_loop(LLVMValueRef value)
+{
+    return LLVMIsAPHINode(value) ||
+           (LLVMIsABinaryOperator(value) &&
+            (LLVMIsAPHINode(LLVMGetOperand(value, 0)) ||
+             LLVMIsAPHINode(LLVMGetOperand(value, 1))));
+}
+
+/* LLVM sees that a stride which doubles stays a power of two, and does without
+ * the division in "id % stride". Drivers' compilers are older, and do not. */
+static void hide_divisors(LLVMValueRef kernel)
+{
+    LLVMBuilderRef builder =
+        LLVMCreateBuilderInContext(LLVMGetTypeContext(LLVMTypeOf(kernel)));
+
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(kernel); block;
+         block = LLVMGetNextBasicBlock(block)) {
+        for (LLVMValueRef at = LLVMGetFirstInstruction(block); at;
+             at = LLVMGetNextInstruction(at)) {
+            LLVMOpcode opcode = LLVMGetInstructionOpcode(at);
+            LLVMTypeRef type = LLVMTypeOf(at);
+
+            if ((opcode != LLVMURem && opcode != LLVMSRem) ||
+                LLVMGetTypeKind(type) != LLVMIntegerTypeKind ||
+                !changes_in_a_loop(LLVMGetOperand(at, 1)))
+                continue;
+            g_autofree char *name =
+                g_strdup_printf("llvm.expect.%u", LLVMGetIntTypeWidth(type));
+
+            LLVMPositionBuilderBefore(builder, at);
+            LLVMSetOperand(
+                at, 1,
+                call_pure(builder, kernel, name, type, LLVMGetOperand(at, 1)));
+        }
+    }
+    LLVMDisposeBuilder(builder);
+}
+
 static LLVMValueRef build(LLVMContextRef context, const GPtrArray *modules,
                           const char *name, GError **error)
 {
@@ -264,8 +301,14 @@ static LLVMValueRef build(LLVMContextRef context, const GPtrArray *modules,
         link_library(module, error);
     claim_builtins(module);
     keep_only(module, kernel);
-    if (!*error)
-        run_passes(module, passes, error);
+    run_passes(module, "always-inline,function(sroa)", error);
+    hide_divisors(kernel);
+    run_passes(module, "default<O3>", error);
+    /* Drivers unroll loops with barriers too, which LLVM would not. */
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+         function = LLVMGetNextFunction(function))
+        remove_attribute(function, "convergent");
+    run_passes(module, late_passes, error);
     return *error ? NULL : kernel;
 }
 

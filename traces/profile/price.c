@@ -272,7 +272,7 @@ static void price_division(const struct pricer *pricer, struct code_op *op)
         else
             set(op, words == 1 ? WORK_QUOTIENT : WORK_QUOTIENT_64, 1);
     } else if ((divisor & (divisor - 1)) == 0) {
-        set(op, WORK_LOGIC, words * (2 + extra));
+        set(op, WORK_LOGIC, words * (op->is_signed ? 2 + extra : 1));
     } else {
         set(op, WORK_INT, words * words * (4 + extra));
     }

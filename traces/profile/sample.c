@@ -10,7 +10,7 @@
 /* The group size of NVIDIA's and AMD's drivers, where a launch gives none. */
 #define USUAL_GROUP_SIZE 256
 #define LEAST_SAMPLES 4
-#define USUAL_SAMPLES 48
+#define USUAL_SAMPLES 128
 #define MAX_SAMPLES 1024
 #define WANTED_SPREAD 0.01
 /* The part of the budget that groups which all look alike may take. */

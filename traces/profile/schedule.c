@@ -5,10 +5,14 @@
 /* Compilers fill this many before they trade occupancy for them. */
 #define FREE_REGISTERS 32
 #define RESERVED_REGISTERS 4
+#define SPARE_DIVISOR 4 /* beyond those, they keep this part more for loads */
 #define REGISTER_STEP 8
 #define MAX_REGISTERS 255
 /* How far an op may move up, which keeps long blocks from taking long. */
-#define WINDOW_OPS 256
+#define WINDOW_OPS 1024
+/* The same for an op that no load waits for. Compilers interleave few chains.
+ */
+#define ARITHMETIC_WINDOW_OPS 24
 
 struct scheduler {
     struct code *code;
@@ -25,7 +29,7 @@ struct task {
     GArray *followers;
     unsigned blockers;
     uint64_t earliest, height;
-    bool is_done;
+    bool is_done, leads_to_load;
 };
 
 /* What is the same for every work-item is kept once for the warp. */
@@ -44,7 +48,8 @@ static void weigh(const struct scheduler *scheduler)
             bool is_own = op->action == CODE_ID
                               ? op->detail < CODE_GLOBAL_SIZE &&
                                     op->detail != CODE_GROUP_ID
-                              : op->action >= CODE_REAL_ADD && op->slots > 0;
+                              : op->action >= CODE_REAL_ADD && op->slots > 0 &&
+                                    op->space != CODE_CONSTANT;
 
             for (unsigned j = 0; j < op->input_count; j++)
                 is_own |= varies[op->inputs[j]];
@@ -90,13 +95,19 @@ static void find_live_values(const struct scheduler *scheduler)
     }
 }
 
+static bool is_ordered(const struct code_op *op)
+{
+    return code_accesses_memory(op) || code_has_branches(op);
+}
+
 static bool may_overlap(const struct scheduler *scheduler,
                         const struct code_op *one, const struct code_op *other)
 {
     uint64_t first = flow_targets(scheduler->origins, one);
     uint64_t second = flow_targets(scheduler->origins, other);
 
-    if (one->is_volatile && other->is_volatile)
+    if (code_has_branches(one) || code_has_branches(other) ||
+        (one->is_volatile && other->is_volatile))
         return true;
     if ((!code_writes_memory(one) && !code_writes_memory(other)) ||
         (one->space != other->space && one->space && other->space))
@@ -143,18 +154,25 @@ static struct task *plan_tasks(const struct scheduler *scheduler, uint32_t b)
         }
         for (unsigned j = 0; j < op->output_count; j++)
             scheduler->setters[op->outputs[j]] = i;
-        for (guint j = i - MIN(i, WINDOW_OPS);
-             j < i && code_accesses_memory(op); j++)
-            if (code_accesses_memory(CODE_AT(block, op, j)) &&
+        for (guint j = i - MIN(i, WINDOW_OPS); j < i && is_ordered(op); j++)
+            if (is_ordered(CODE_AT(block, op, j)) &&
                 may_overlap(scheduler, CODE_AT(block, op, j), op))
                 add_order(tasks, j, i);
     }
     for (guint i = block->ops->len; i-- > 0;) {
-        for (guint j = 0; j < tasks[i].followers->len; j++)
-            tasks[i].height =
-                MAX(tasks[i].height,
-                    tasks[g_array_index(tasks[i].followers, guint, j)].height);
+        tasks[i].leads_to_load = code_accesses_memory(CODE_AT(block, op, i)) &&
+                                 CODE_AT(block, op, i)->output_count > 0;
+        for (guint j = 0; j < tasks[i].followers->len; j++) {
+            const struct task *follower =
+                &tasks[g_array_index(tasks[i].followers, guint, j)];
+
+            tasks[i].height = MAX(tasks[i].height, follower->height);
+            tasks[i].leads_to_load |= follower->leads_to_load;
+        }
         tasks[i].height += delay_of(CODE_AT(block, op, i));
+        if (block->exit == CODE_BRANCH &&
+            *CODE_AT(block, op, i)->outputs == block->condition)
+            tasks[i].height += CODE_CONDITION_CYCLES;
     }
     return tasks;
 }
@@ -204,16 +222,25 @@ static guint choose(const struct scheduler *scheduler, uint32_t b,
                     uint64_t now)
 {
     const struct code_block *block = CODE_AT(scheduler->code, block, b);
-    guint best = first;
+    guint best = first, passed = 0;
 
     for (guint i = first + 1; i < MIN(block->ops->len, first + WINDOW_OPS);
          i++) {
         uint64_t start = MAX(now, tasks[i].earliest);
         uint64_t best_start = MAX(now, tasks[best].earliest);
+        bool is_better =
+            start < best_start ||
+            (start == best_start && tasks[i].height > tasks[best].height);
 
-        if (!tasks[i].is_done && tasks[i].blockers == 0 &&
-            (start < best_start ||
-             (start == best_start && tasks[i].height > tasks[best].height)) &&
+        passed += !tasks[i].is_done;
+        if (tasks[i].is_done || tasks[i].blockers > 0)
+            continue;
+        if (scheduler->budget <= 0 &&
+            growth_of(scheduler, b, CODE_AT(block, op, i)) <
+                MIN(1, growth_of(scheduler, b, CODE_AT(block, op, first))))
+            return i;
+        if (scheduler->budget > 0 && is_better &&
+            (tasks[i].leads_to_load || passed < ARITHMETIC_WINDOW_OPS) &&
             growth_of(scheduler, b, CODE_AT(block, op, i)) <=
                 MAX(0, scheduler->budget - live))
             best = i;
@@ -302,9 +329,12 @@ void schedule_code(struct code *code, const uint64_t *origins)
     find_live_values(&scheduler);
     /* With none to spare, only ops that free registers move up. */
     needed = order_blocks(&scheduler, 0);
+    allowed = needed + needed / SPARE_DIVISOR;
     allowed =
-        CLAMP((needed + REGISTER_STEP - 1) / REGISTER_STEP * REGISTER_STEP,
-              FREE_REGISTERS, MAX_REGISTERS);
+        needed <= FREE_REGISTERS - RESERVED_REGISTERS
+            ? FREE_REGISTERS
+            : MIN((allowed + REGISTER_STEP - 1) / REGISTER_STEP * REGISTER_STEP,
+                  MAX_REGISTERS);
     needed = order_blocks(&scheduler, allowed);
     code->registers = (uint32_t)MIN(needed, allowed);
 }

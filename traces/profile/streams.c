@@ -226,7 +226,6 @@ static void touch_line(struct streams *streams,
     sums[WORK_SENT_LINES] += sent != 0;
     sums[WORK_SENT_SECTORS] += count_bits(sent) + turns;
     outcome->stream = index;
-    outcome->sent_sectors += count_bits(sent);
     if (line->arrival > now && page != outcome->last_late_page) {
         outcome->late_pages++;
         outcome->last_late_page = page;
@@ -324,7 +323,7 @@ void streams_complete(const struct streams *streams, uint32_t index,
     figures[WORK_FOOTPRINT_BYTES] =
         fmin(sectors * WORK_SECTOR_BYTES,
              (double)streams_extent_bytes(streams, index));
-    figures[WORK_OWN_PAGES] =
+    figures[WORK_LONE_PAGES] =
         fmax(figures[WORK_OWN_PAGES] * (1 - stream->shared_pages),
              figures[WORK_OWN_SECTORS] * WORK_SECTOR_BYTES / WORK_PAGE_BYTES);
     figures[WORK_HOTTEST] = stream->hottest / MAX(1, sampled - 1);

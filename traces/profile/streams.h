@@ -21,7 +21,6 @@ void streams_end_group(struct streams *streams);
 
 struct streams_outcome {
     uint32_t stream;
-    unsigned sent_sectors;
     unsigned late_pages; /* that are new, or still on their way */
     uint64_t last_late_page;
     uint64_t arrival; /* of the last of those */
