@@ -47,7 +47,7 @@ AS_IF([test "$enable_simulator" = yes], [
 ])
 AC_ARG_VAR([LLVM_CONFIG], [llvm-config of the LLVM for the profiler, 15 or later])
 AS_IF([test "$enable_profiler" = yes], [
-    AC_PATH_PROGS([LLVM_CONFIG], [llvm-config-15 llvm-config-16 llvm-config-17 \
+    AC_CHECK_PROGS([LLVM_CONFIG], [llvm-config-15 llvm-config-16 llvm-config-17 \
         llvm-config-18 llvm-config-19 llvm-config-20 llvm-config-21 \
         llvm-config-22 llvm-config], [false])
     llvm_major=$($LLVM_CONFIG --version | cut -d. -f1)
