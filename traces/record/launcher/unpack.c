@@ -40,7 +40,16 @@ static gboolean redirect_match(const GMatchInfo *match, GString *result,
 
     EACH_ITEM (item, unit)
         is_saved |= *item == BUNDLE_FILE && g_str_has_prefix(item + 1, path);
-    g_string_append_printf(result, "%s%s%s", start, is_saved ? ROOT : "", path);
+    g_string_append(result, start);
+    if (is_saved) {
+        /* A folder that ".." leaves again has no copy. */
+        g_autofree char *tidied = g_canonicalize_filename(path, "/");
+
+        g_string_append_printf(result, ROOT "%s%s", tidied,
+                               g_str_has_suffix(path, "/") ? "/" : "");
+    } else {
+        g_string_append(result, path);
+    }
     return FALSE;
 }
 
