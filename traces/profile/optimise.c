@@ -156,16 +156,25 @@ static bool claim_builtins(LLVMModuleRef module)
     return needs_library;
 }
 
-/* libclc has a version for private pointers, which serves generic ones too. */
-static void forget_generic_pointers(LLVMModuleRef module)
+/* libclc's versions for private pointers serve generic ones too, and it copies
+ * vectors of three as vectors of four. */
+static void use_library_names(LLVMModuleRef module)
 {
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
          function = LLVMGetNextFunction(function)) {
         g_autoptr(GString) name = g_string_new(optimise_name_of(function));
+        LLVMValueRef namesake;
 
-        if (LLVMIsDeclaration(function) &&
-            g_string_replace(name, "U9CLgeneric", "", 0))
+        if (!LLVMIsDeclaration(function))
+            continue;
+        if (strstr(name->str, "async_work_group"))
+            g_string_replace(name, "Dv3_", "Dv4_", 0);
+        g_string_replace(name, "U9CLgeneric", "", 0);
+        namesake = LLVMGetNamedFunction(module, name->str);
+        if (!namesake)
             LLVMSetValueName2(function, name->str, name->len);
+        else if (namesake != function)
+            LLVMReplaceAllUsesWith(function, namesake);
     }
 }
 
@@ -182,11 +191,17 @@ static void link_library(LLVMModuleRef module, GError **error)
         LLVMDisposeMessage(problem);
         return;
     }
-    forget_generic_pointers(module);
-    /* This loads only the functions that are used. */
-    if (!LLVMGetBitcodeModuleInContext2(LLVMGetModuleContext(module), bitcode,
-                                        &library))
-        LLVMLinkModules2(module, library);
+    use_library_names(module);
+    if (LLVMGetBitcodeModuleInContext2(LLVMGetModuleContext(module), bitcode,
+                                       &library))
+        return;
+    /* So only the functions that are missing are loaded. */
+    for (LLVMValueRef function = LLVMGetFirstFunction(library); function;
+         function = LLVMGetNextFunction(function))
+        if (!LLVMIsDeclaration(function) &&
+            LLVMGetLinkage(function) == LLVMExternalLinkage)
+            LLVMSetLinkage(function, LLVMLinkOnceODRLinkage);
+    LLVMLinkModules2(module, library);
 }
 
 static LLVMModuleRef link_units(LLVMContextRef context,
