@@ -35,6 +35,7 @@ static void report_stray(const struct access *access, uint64_t address)
     const char *verb = code_writes_memory(op) ? "writes" : "reads";
     uint64_t index = address >> CODE_OBJECT_SHIFT;
     const struct machine_object *object;
+    int64_t first_stray;
     char what[32] = "an array";
 
     if (index == 0 || index >= machine->code->objects->len) {
@@ -44,12 +45,14 @@ static void report_stray(const struct access *access, uint64_t address)
         return;
     }
     object = &machine->objects[index];
+    first_stray = (int64_t)(address - CODE_POINTER(index));
+    if (first_stray >= 0)
+        first_stray = MAX(first_stray, (int64_t)object->bytes);
     if (object->arg != TRACE_NONE)
         g_snprintf(what, sizeof what, "argument %u", object->arg);
     machine_report(machine, WORK_OUT_OF_BOUNDS, op->place,
                    "it %s at byte %" PRId64 " of %s, which holds %" PRIu64,
-                   verb, (int64_t)(address - CODE_POINTER(index)), what,
-                   object->bytes);
+                   verb, first_stray, what, object->bytes);
 }
 
 /* NULL if the bytes are not all within one object. */
@@ -71,8 +74,7 @@ static inline char *locate(const struct access *access, uint64_t address,
     if (machine->checked_fences &
             (object->space == CODE_LOCAL ? WORK_FENCE_LOCAL
                                          : WORK_FENCE_GLOBAL) &&
-        (access->op->action == CODE_STORE ||
-         (object->words && access->op->action == CODE_LOAD)))
+        (code_writes_memory(access->op) || object->words))
         barriers_watch(machine, object, access->op, item, offset_bytes);
     return object->data + offset_bytes;
 }
@@ -140,6 +142,14 @@ static inline void move_words(const struct access *access, char *data,
     }
 }
 
+static void note_attempt(struct wavefront *wavefront, uint64_t address,
+                         bool has_failed)
+{
+    wavefront->is_waiting =
+        has_failed && wavefront->contested_address == address;
+    wavefront->contested_address = has_failed ? address : 0;
+}
+
 void access_memory(struct machine *machine, struct wavefront *wavefront,
                    const struct code_op *op, uint64_t mask)
 {
@@ -147,6 +157,7 @@ void access_memory(struct machine *machine, struct wavefront *wavefront,
         machine, wavefront, op, code_word_count(op), code_word_bytes(op),
         {NULL}};
     const uint64_t *bases = machine_slot(machine, wavefront, op->inputs[0]);
+    uint64_t changes = machine->memory_changes;
     lanes addresses;
 
     for (unsigned i = 0; i < access.word_count; i++)
@@ -170,6 +181,11 @@ void access_memory(struct machine *machine, struct wavefront *wavefront,
             access.words[i][lane] = 0;
         mask &= ~(UINT64_C(1) << lane);
     }
+    if (op->action == CODE_ATOMIC && mask &&
+        (op->detail == CODE_ATOMIC_COMPARE ||
+         op->detail == CODE_ATOMIC_EXCHANGE))
+        note_attempt(wavefront, addresses[__builtin_ctzll(mask)],
+                     changes == machine->memory_changes);
     meter_access(machine->meter, wavefront, op, mask, addresses,
                  access.word_count * access.word_bytes);
 }

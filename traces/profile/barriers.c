@@ -16,6 +16,7 @@ struct fence_word {
 void barriers_start_group(struct machine *machine)
 {
     machine->fenced_epochs[0] = machine->fenced_epochs[1] = ++machine->epoch;
+    machine->is_split = false;
 }
 
 static uint32_t count_items(uint64_t mask)
@@ -23,54 +24,88 @@ static uint32_t count_items(uint64_t mask)
     return (uint32_t)__builtin_popcountll(mask);
 }
 
-static void pass(struct machine *machine, const struct code_block *block,
-                 uint32_t arrived, uint32_t present)
+/* The work-items at the earliest barrier in the code, and the rest. */
+struct meeting {
+    uint32_t first_block, last_block;
+    uint32_t arrived, present;
+};
+
+static const struct code_barrier *barrier_after(const struct machine *machine,
+                                                uint32_t block)
+{
+    return CODE_AT(machine->code, barrier,
+                   CODE_AT(machine->code, block, block)->barrier);
+}
+
+/* The group is out of step from then on, so later barriers get no blame. */
+static void report_split(struct machine *machine, struct meeting meeting)
+{
+    const uint64_t *id = machine->group_id;
+    uint32_t place = barrier_after(machine, meeting.first_block)->place;
+    uint32_t other = barrier_after(machine, meeting.last_block)->place;
+    char others[64] = "";
+
+    if (other != place)
+        g_snprintf(others, sizeof others, ", while others wait at line %u",
+                   CODE_AT(machine->code, place, other)->line);
+    machine_report(
+        machine, WORK_DIVERGENT_BARRIER, place,
+        "only %u of the %u work-items of group (%" PRIu64 ", %" PRIu64
+        ", %" PRIu64 ") reach this barrier%s; all of them must",
+        meeting.arrived, meeting.present, id[0], id[1], id[2], others);
+    machine->is_split = true;
+}
+
+static void pass(struct machine *machine, struct meeting meeting)
 {
     const struct code_barrier *barrier =
-        CODE_AT(machine->code, barrier, block->barrier);
-    const uint64_t *id = machine->group_id;
+        barrier_after(machine, meeting.first_block);
 
-    if (arrived < present)
-        machine_report(machine, WORK_DIVERGENT_BARRIER, barrier->place,
-                       "only %u of the %u work-items of group (%" PRIu64
-                       ", %" PRIu64 ", %" PRIu64
-                       ") reach this barrier; all of them must",
-                       arrived, present, id[0], id[1], id[2]);
+    if (meeting.arrived < meeting.present && !machine->is_split)
+        report_split(machine, meeting);
     machine->last_barrier = barrier->place;
     machine->epoch++;
     for (unsigned i = 0; i < 2; i++)
         if (barrier->fence & WORK_FENCE_LOCAL << i)
             machine->fenced_epochs[i] = machine->epoch;
-    meter_barrier(machine->meter, block->barrier);
+    meter_barrier(machine->meter,
+                  CODE_AT(machine->code, block, meeting.first_block)->barrier);
+}
+
+static void arrive(struct meeting *meeting, uint32_t block, uint64_t mask)
+{
+    if (block < meeting->first_block)
+        meeting->arrived = 0;
+    meeting->first_block = MIN(meeting->first_block, block);
+    meeting->last_block = MAX(meeting->last_block, block);
+    if (block == meeting->first_block)
+        meeting->arrived += count_items(mask);
 }
 
 /* Work-items at different barriers all go on, so that the kernel still gets a
  * profile. */
 bool barriers_release(struct machine *machine)
 {
-    const struct code_block *first = NULL;
-    uint32_t arrived = 0, present = 0;
+    struct meeting meeting = {.first_block = TRACE_NONE};
 
     for (uint32_t i = 0; i < machine->wavefront_count; i++) {
         struct wavefront *wavefront = &machine->wavefronts[i];
 
-        present += count_items(wavefront->present);
+        meeting.present += count_items(wavefront->present);
         for (unsigned j = 0; j < wavefront->parked_count; j++) {
-            const struct code_block *block =
-                CODE_AT(machine->code, block, wavefront->parked[j].block);
-            uint32_t next = block->edges[0].block;
+            uint32_t block = wavefront->parked[j].block;
+            uint32_t next =
+                CODE_AT(machine->code, block, block)->edges[0].block;
 
-            first = first ? first : block;
-            arrived +=
-                block == first ? count_items(wavefront->parked[j].mask) : 0;
+            arrive(&meeting, block, wavefront->parked[j].mask);
             wavefront->pending[next] |= wavefront->parked[j].mask;
             wavefront->earliest = MIN(wavefront->earliest, next);
         }
         wavefront->parked_count = 0;
     }
-    if (first)
-        pass(machine, first, arrived, present);
-    return first != NULL;
+    if (meeting.arrived > 0)
+        pass(machine, meeting);
+    return meeting.arrived > 0;
 }
 
 static void check_read(struct machine *machine, const struct fence_word *word,
@@ -94,8 +129,11 @@ void barriers_watch(struct machine *machine, struct machine_object *object,
     uint64_t end_bytes =
         offset_bytes + code_word_count(op) * code_word_bytes(op);
 
+    /* This is what atomic_load becomes. */
+    if (op->action == CODE_ATOMIC && op->detail == CODE_ATOMIC_OR)
+        return;
     /* Only the pages that the samples write are ever given memory. */
-    if (!object->words && op->action == CODE_STORE)
+    if (!object->words && code_writes_memory(op))
         object->words =
             g_new0(struct fence_word, object->bytes / WORD_BYTES + 1);
     while (object->words && offset_bytes < end_bytes) {
@@ -105,7 +143,7 @@ void barriers_watch(struct machine *machine, struct machine_object *object,
             (unsigned)MIN(WORD_BYTES - skipped, end_bytes - offset_bytes);
         uint8_t bytes = (uint8_t)(code_mask(count) << skipped);
 
-        if (op->action == CODE_STORE)
+        if (code_writes_memory(op))
             *word = (struct fence_word){machine->epoch, (uint16_t)item, bytes};
         else if (word->bytes & bytes)
             check_read(machine, word, op, item, object->space == CODE_GLOBAL);

@@ -196,13 +196,15 @@ void machine_report(struct machine *machine, enum work_fault kind,
     va_list values;
 
     machine->has_stopped |= kind >= WORK_CRASH;
-    for (guint i = 0; i < machine->faults->len; i++)
-        if (g_array_index(machine->faults, struct machine_fault, i).kind ==
-                kind &&
-            g_array_index(machine->faults, struct machine_fault, i).line ==
-                fault.line)
-            return;
     g_strlcpy(fault.file, where->file ? where->file : "", sizeof fault.file);
+    for (guint i = 0; i < machine->faults->len; i++) {
+        const struct machine_fault *known =
+            &g_array_index(machine->faults, struct machine_fault, i);
+
+        if (known->kind == kind && known->line == fault.line &&
+            strcmp(known->file, fault.file) == 0)
+            return;
+    }
     va_start(values, format);
     g_vsnprintf(fault.text, sizeof fault.text, format, values);
     va_end(values);

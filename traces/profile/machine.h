@@ -27,6 +27,10 @@ struct wavefront {
         uint64_t mask;
     } parked[LANES]; /* at the barrier that ends the block */
     unsigned parked_count;
+    /* Lanes that twice fail to change a word with an atomic wait for a lock.
+     * They step aside at the end of their loop, since a lane may hold it. */
+    uint64_t contested_address;
+    bool is_waiting, has_stepped_aside;
 };
 
 struct machine {
@@ -48,6 +52,7 @@ struct machine {
     uint32_t epoch, fenced_epochs[2], last_barrier;
     unsigned checked_fences; /* those that some barrier lacks */
     GArray *faults;          /* of struct machine_fault, each once */
+    bool is_split;           /* whether the group has parted at a barrier */
     bool has_stopped;
 };
 

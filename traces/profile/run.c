@@ -70,11 +70,12 @@ static void run_op(struct machine *machine, struct wavefront *wavefront,
         compute(op, mask, SLOT(op->outputs[0]), SLOT(op->inputs[0]),
                 SLOT(op->inputs[1]), SLOT(op->inputs[2]));
     } else if (op->action == CODE_ID) {
+        uint64_t *ids = SLOT(op->outputs[0]);
+
         FOR_LANES (lane, mask)
-            SLOT(op->outputs[0])
-        [lane] =
-            (uint32_t)find_id(machine, wavefront->first_item + (uint32_t)lane,
-                              op->detail, SLOT(op->inputs[0])[lane]);
+            ids[lane] = (uint32_t)find_id(
+                machine, wavefront->first_item + (uint32_t)lane, op->detail,
+                SLOT(op->inputs[0])[lane]);
     } else if (op->class == WORK_IMAGE || op->action == CODE_IMAGE_FIGURE) {
         images_access(machine, wavefront, op, mask);
     } else {
@@ -107,20 +108,49 @@ static void follow(struct machine *machine, struct wavefront *wavefront,
 }
 
 /* False if all of its lanes have ended or are at barriers. */
-static bool run_block(struct machine *machine, struct wavefront *wavefront)
+static bool find_block(const struct code *code, struct wavefront *wavefront)
+{
+    for (;; wavefront->earliest++) {
+        if (wavefront->earliest == code->blocks->len) {
+            if (!wavefront->has_stepped_aside)
+                return false;
+            wavefront->has_stepped_aside = false;
+            wavefront->earliest = 0;
+        }
+        if (wavefront->pending[wavefront->earliest])
+            return true;
+    }
+}
+
+static void leave_block(struct machine *machine, struct wavefront *wavefront,
+                        uint64_t mask, uint64_t taken)
+{
+    uint32_t index = wavefront->earliest;
+    const struct code_block *block = CODE_AT(machine->code, block, index);
+
+    follow(machine, wavefront, &block->edges[0], taken);
+    follow(machine, wavefront, &block->edges[1], mask & ~taken);
+    if (wavefront->is_waiting && wavefront->pending[wavefront->earliest]) {
+        wavefront->is_waiting = false;
+        wavefront->has_stepped_aside = true;
+        wavefront->earliest = index + 1;
+    }
+}
+
+/* Returns the block, or TRACE_NONE if there was none to run. */
+static uint32_t run_block(struct machine *machine, struct wavefront *wavefront)
 {
     const struct code *code = machine->code;
     const struct code_block *block;
     uint64_t mask, taken;
+    uint32_t index;
 
-    while (wavefront->earliest < code->blocks->len &&
-           !wavefront->pending[wavefront->earliest])
-        wavefront->earliest++;
-    if (wavefront->earliest == code->blocks->len)
-        return false;
-    block = CODE_AT(code, block, wavefront->earliest);
-    mask = wavefront->pending[wavefront->earliest];
-    wavefront->pending[wavefront->earliest] = 0;
+    if (!find_block(code, wavefront))
+        return TRACE_NONE;
+    index = wavefront->earliest;
+    block = CODE_AT(code, block, index);
+    mask = wavefront->pending[index];
+    wavefront->pending[index] = 0;
     for (guint i = 0; i < block->ops->len; i++)
         run_op(machine, wavefront, CODE_AT(block, op, i), mask);
     machine->effort += (block->ops->len + 1) *
@@ -130,13 +160,12 @@ static bool run_block(struct machine *machine, struct wavefront *wavefront)
                 : mask;
     meter_exit(machine->meter, wavefront, block, mask, taken);
     if (block->exit == CODE_BARRIER) {
-        wavefront->parked[wavefront->parked_count].block = wavefront->earliest;
+        wavefront->parked[wavefront->parked_count].block = index;
         wavefront->parked[wavefront->parked_count++].mask = mask;
     } else if (block->exit != CODE_RETURN) {
-        follow(machine, wavefront, &block->edges[0], taken);
-        follow(machine, wavefront, &block->edges[1], mask & ~taken);
+        leave_block(machine, wavefront, mask, taken);
     }
-    return true;
+    return index;
 #undef SLOT
 }
 
@@ -201,6 +230,8 @@ static void start_group(struct machine *machine, uint64_t group)
         wavefront->pending[0] |= (uint64_t)is_present << item % LANES;
         wavefront->present = wavefront->pending[0];
         wavefront->earliest = 0;
+        wavefront->contested_address = 0;
+        wavefront->is_waiting = false;
     }
     barriers_start_group(machine);
     meter_start_group(machine->meter);
@@ -214,9 +245,11 @@ struct tally *machine_run(struct machine *machine, uint64_t group)
     for (uint64_t round = 0; !machine->has_stopped; round++) {
         uint32_t block = TRACE_NONE;
 
-        for (uint32_t i = 0; i < machine->wavefront_count; i++)
-            if (run_block(machine, &machine->wavefronts[i]))
-                block = machine->wavefronts[i].earliest;
+        for (uint32_t i = 0; i < machine->wavefront_count; i++) {
+            uint32_t ran = run_block(machine, &machine->wavefronts[i]);
+
+            block = MIN(block, ran);
+        }
         if (block != TRACE_NONE)
             watch_for_spin(machine, round, machine->effort - effort_before,
                            &watched, block);
