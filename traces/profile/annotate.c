@@ -4,6 +4,8 @@
 #include "traces/profile/machine.h"
 #include "traces/profile/workers.h"
 
+#define BORROWING "the own work of "
+
 /* By kernel: the calls that launch it and need a profile. */
 static GPtrArray *list_launches(const struct trace *trace)
 {
@@ -101,8 +103,8 @@ static void add_survey(struct trace *trace, uint32_t index, const GArray *calls,
         kernel->access = trace_intern(trace, survey->access->data);
     if (survey->borrowers->len > 0) {
         g_autofree char *text = g_strdup_printf(
-            "the own work of %u of the %u launches of %s; too many differ, so "
-            "they take the profiles of the launches nearest to them",
+            BORROWING "%u of the %u launches of %s; too many differ, so "
+                      "they take the profiles of the launches nearest to them",
             survey->borrowers->len, calls->len, kernel->function);
 
         trace_add_note(trace, text, 1);
@@ -128,6 +130,17 @@ static void link_launches(struct trace *trace, const uint32_t *profiles)
     }
 }
 
+static void forget_findings(struct trace *trace)
+{
+    /* A profile with no name and no kernel is not written. */
+    for (guint i = 0; i < trace->profiles->len; i++)
+        TRACE_AT(trace, profile, i)->name = NULL;
+    for (guint i = trace->notes->len; i-- > 0;)
+        if (g_str_has_prefix(TRACE_AT(trace, note, i)->text, BORROWING))
+            g_array_remove_index(trace->notes, i);
+    g_array_set_size(trace->faults, 0);
+}
+
 void annotate_trace(struct trace *trace, struct inputs *inputs,
                     uint64_t effort_limit)
 {
@@ -143,10 +156,7 @@ void annotate_trace(struct trace *trace, struct inputs *inputs,
                                         .effort_limit = effort_limit},
                 lists, surveys, workers);
     workers_finish(workers);
-    /* A profile with no name and no kernel is not written. */
-    for (guint i = 0; i < trace->profiles->len; i++)
-        TRACE_AT(trace, profile, i)->name = NULL;
-    g_array_set_size(trace->faults, 0);
+    forget_findings(trace);
     for (uint32_t i = 0; i < lists->len; i++) {
         if (surveys[i]) {
             add_survey(trace, i, lists->pdata[i], surveys[i], profiles);

@@ -13,7 +13,7 @@
 /* Launches that are alike. */
 struct kind {
     uint32_t call, profile;
-    bool is_tried;
+    bool is_tried, has_own_contents;
 };
 
 struct surveyor {
@@ -22,6 +22,7 @@ struct surveyor {
     const struct code *code;
     GArray *kinds;
     uint64_t effort;
+    bool has_true_data; /* for some launch */
 };
 
 #define KIND(index) (&g_array_index(surveyor->kinds, struct kind, index))
@@ -73,11 +74,10 @@ static GBytes *key_of(const struct surveyor *surveyor, uint32_t call,
         if (arg->kind == INPUTS_IMAGE)
             g_byte_array_append(key, (const guint8 *)arg->image.size,
                                 sizeof arg->image.size);
-        if (steers && with_values && arg->value)
-            g_byte_array_append(key, arg->value,
-                                arg->kind == INPUTS_SAMPLER
-                                    ? sizeof(uint32_t)
-                                    : (guint)arg->bytes);
+        if (arg->kind == INPUTS_SAMPLER)
+            g_byte_array_append(key, arg->value, sizeof(uint32_t));
+        else if (steers && with_values && arg->value)
+            g_byte_array_append(key, arg->value, (guint)arg->bytes);
     }
     return g_byte_array_free_to_bytes(key);
 }
@@ -129,13 +129,17 @@ static void sort_launches(struct surveyor *surveyor)
         if (kind == TRACE_NONE) {
             kind = surveyor->kinds->len;
             g_array_append_vals(surveyor->kinds,
-                                &(struct kind){call, TRACE_NONE, false}, 1);
+                                &(struct kind){call, .profile = TRACE_NONE}, 1);
             g_hash_table_insert(exact, g_steal_pointer(&key),
                                 GUINT_TO_POINTER(kind + 1));
             if (evolves && launch.has_own_contents)
                 g_hash_table_insert(by_data, g_steal_pointer(&data),
                                     GUINT_TO_POINTER(kind + 1));
         }
+        if (launch.has_own_contents && !KIND(kind)->has_own_contents)
+            *KIND(kind) =
+                (struct kind){call, TRACE_NONE, .has_own_contents = true};
+        surveyor->has_true_data |= launch.has_own_contents;
         g_array_index(surveyor->survey->choices, uint32_t, turn % calls->len) =
             kind;
     }
@@ -149,46 +153,6 @@ static bool lacks_data(const struct code *code, struct inputs_launch launch)
              launch.args[i].kind == INPUTS_IMAGE))
             return true;
     return false;
-}
-
-static void try_kind(struct surveyor *surveyor, struct kind *kind)
-{
-    struct survey *survey = surveyor->survey;
-    struct inputs_launch launch =
-        inputs_launch_of(surveyor->request->inputs, kind->call);
-    struct sample_job job = {
-        surveyor->code, shape_of(surveyor, kind->call), launch.args,
-        MIN(LAUNCH_BUDGET,
-            KERNEL_BUDGET / MIN(surveyor->kinds->len, MAX_PROFILES)),
-        surveyor->request->effort_limit};
-    uint64_t effort = 0;
-
-    kind->is_tried = true;
-    if (lacks_data(surveyor->code, launch))
-        machine_add_failure(survey->faults,
-                            "its work depends on buffers whose contents were "
-                            "not saved; raise --snapshot-limit");
-    else if (sample_launch(&job, survey->findings, survey->faults, &effort))
-        kind->profile = survey->findings->profiles->len - 1;
-    surveyor->effort += effort;
-}
-
-/* Ever finer steps, so that those which the budget allows are spread out. */
-static void try_kinds(struct surveyor *surveyor)
-{
-    guint count = surveyor->kinds->len, tried = 0;
-
-    for (guint step = 1U << g_bit_storage(count); step > 0; step /= 2) {
-        for (guint i = 0; i < count; i += step) {
-            if (tried == MAX_PROFILES ||
-                (tried >= LEAST_PROFILES && surveyor->effort > KERNEL_BUDGET))
-                return;
-            if (!KIND(i)->is_tried) {
-                try_kind(surveyor, KIND(i));
-                tried++;
-            }
-        }
-    }
 }
 
 /* The nearest that was tried and has groups of the same size. */
@@ -208,6 +172,63 @@ static const struct kind *find_lender(const struct surveyor *surveyor,
                 return KIND(others[i]);
     }
     return NULL;
+}
+
+/* Another launch's data need not suit this one's other arguments, so what goes
+ * wrong with them is not the kernel's fault. */
+static void excuse(struct surveyor *surveyor, struct kind *kind,
+                   guint known_faults)
+{
+    const struct kind *lender = find_lender(surveyor, (guint)(kind - KIND(0)));
+
+    if (kind->profile == TRACE_NONE && lender)
+        kind->profile = lender->profile;
+    if (kind->profile != TRACE_NONE)
+        g_array_set_size(surveyor->survey->faults, known_faults);
+}
+
+static void try_kind(struct surveyor *surveyor, struct kind *kind)
+{
+    struct survey *survey = surveyor->survey;
+    struct inputs_launch launch =
+        inputs_launch_of(surveyor->request->inputs, kind->call);
+    struct sample_job job = {
+        surveyor->code, shape_of(surveyor, kind->call), launch.args,
+        MIN(LAUNCH_BUDGET,
+            KERNEL_BUDGET / MIN(surveyor->kinds->len, MAX_PROFILES)),
+        surveyor->request->effort_limit};
+    guint known_faults = survey->faults->len;
+    uint64_t effort = 0;
+
+    kind->is_tried = true;
+    if (lacks_data(surveyor->code, launch))
+        machine_add_failure(survey->faults,
+                            "its work depends on buffers whose contents were "
+                            "not saved; raise --snapshot-limit");
+    else if (sample_launch(&job, survey->findings, survey->faults, &effort))
+        kind->profile = survey->findings->profiles->len - 1;
+    if (surveyor->code->depends_on_data && surveyor->has_true_data &&
+        !launch.has_own_contents)
+        excuse(surveyor, kind, known_faults);
+    surveyor->effort += effort;
+}
+
+/* Ever finer steps, so that those which the budget allows are spread out. */
+static void try_kinds(struct surveyor *surveyor)
+{
+    guint count = surveyor->kinds->len, tried = 0;
+
+    for (guint step = 1U << g_bit_storage(count); step > 0; step /= 2) {
+        for (guint i = 0; i < count; i += step) {
+            if (tried == MAX_PROFILES ||
+                (tried >= LEAST_PROFILES && surveyor->effort > KERNEL_BUDGET))
+                return;
+            if (!KIND(i)->is_tried) {
+                try_kind(surveyor, KIND(i));
+                tried++;
+            }
+        }
+    }
 }
 
 static void choose_profiles(struct surveyor *surveyor)
@@ -241,7 +262,7 @@ void survey_kernel(const struct survey_request *request, struct survey *survey)
         TRACE_AT(request->trace, kernel, request->kernel)->function,
         clang_is_relaxed(inputs_program_of(request->inputs, request->kernel)),
         &error);
-    struct surveyor surveyor = {request, survey, code, kinds, 0};
+    struct surveyor surveyor = {request, survey, code, .kinds = kinds};
     uint32_t first = g_array_index(request->calls, uint32_t, 0);
 
     if (!code || inputs_launch_of(request->inputs, first).arg_count !=
