@@ -2,6 +2,7 @@
 
 #include "traces/profile/compute.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -16,6 +17,43 @@
         return formula;                                                        \
     }
 
+static uint64_t step_towards(uint64_t a, uint64_t b, unsigned bits)
+{
+    double x = compute_real(a, bits), y = compute_real(b, bits);
+
+    return compute_bits(
+        bits == 32 ? nextafterf((float)x, (float)y) : nextafter(x, y), bits);
+}
+
+/* The bits of `classes` are two kinds of NaN, and then from -inf to +inf. */
+static uint64_t is_in_classes(uint64_t a, uint64_t classes, unsigned bits)
+{
+    double x = compute_real(a, bits), size = fabs(x);
+    double least_normal = bits == 64 ? DBL_MIN : bits == 32 ? FLT_MIN : 0x1p-14;
+    int rank = (size > 0) + (size >= least_normal) + (size > DBL_MAX);
+
+    return classes >> (isnan(x) ? 1 : signbit(x) ? 5 - rank : 6 + rank) & 1;
+}
+
+static uint64_t is_infinite(uint64_t a, uint64_t unused, unsigned bits)
+{
+    (void)unused;
+    return fabs(compute_real(a, bits)) > DBL_MAX;
+}
+
+static uint64_t order_unsigned(uint64_t a, uint64_t b, unsigned bits)
+{
+    (void)bits;
+    return a < b ? UINT64_MAX : a > b;
+}
+
+static uint64_t order_signed(uint64_t a, uint64_t b, unsigned bits)
+{
+    uint64_t sign = UINT64_C(1) << (bits - 1);
+
+    return order_unsigned(a ^ sign, b ^ sign, bits);
+}
+
 /* clang-format off */
 UNARY(reciprocal, 1 / x)
 UNARY(reciprocal_root, 1 / sqrt(x))
@@ -27,8 +65,9 @@ UNARY(acos_in_turns, acos(x) / G_PI)
 UNARY(atan_in_turns, atan(x) / G_PI)
 BINARY(atan2_in_turns, atan2(x, y) / G_PI)
 BINARY(quotient, x / y)
-BINARY(root, x < 0 ? -pow(-x, 1 / y) : pow(x, 1 / y))
-BINARY(scale, x * exp2(y))
+BINARY(root, y == 0 ? NAN : x < 0 && fmod(y, 2) != 0 ? -pow(-x, 1 / y) : pow(x, 1 / y))
+BINARY(power_of_positive, exp(y * log(x)))
+BINARY(scale, ldexp(x, (int)y))
 
 #define MATH(name, id, slots, plain, function, arity) \
     {name, BUILTIN_MATH, .class = WORK_##id, slots, plain, .arity = function}
@@ -49,7 +88,7 @@ static const struct builtin builtins[] = {
     ROUTINE("exp2", EXP2, exp2), ROUTINE("expm1", LOG, expm1),
     ROUTINE("log", LOG, log), ROUTINE("log10", LOG, log10),
     ROUTINE("log2", LOG, log2), ROUTINE("log1p", LOG, log1p),
-    ROUTINE2("pow", POW, pow), ROUTINE2("powr", POW, pow),
+    ROUTINE2("pow", POW, pow), ROUTINE2("powr", POW, power_of_positive),
     ROUTINE2("pown", POW, pow), ROUTINE2("rootn", POW, root),
     ROUTINE("sin", SIN, sin), ROUTINE("sinpi", SIN, sin_of_turns),
     ROUTINE("cos", SIN, cos), ROUTINE("cospi", SIN, cos_of_turns),
@@ -87,6 +126,15 @@ static const struct builtin builtins[] = {
     MATH("maxnum", LOGIC, 1, 0, fmax, binary),
     MATH("copysign", LOGIC, 1, 0, copysign, binary),
     MATH("ldexp", FP32, 6, 0, scale, binary),
+    MATH("nextafter", LOGIC, 8, 0, step_towards, on_bits),
+    MATH("is.fpclass", LOGIC, 1, 0, is_in_classes, on_bits),
+    MATH("__nv_isinff", LOGIC, 1, 0, is_infinite, on_bits),
+    MATH("__nv_isinfd", LOGIC, 1, 0, is_infinite, on_bits),
+    MATH("ucmp", LOGIC, 3, 0, order_unsigned, on_bits),
+    MATH("scmp", LOGIC, 3, 0, order_signed, on_bits),
+    MATH("roundeven", SPECIAL, 1, 0, rint, unary),
+    MATH("minimumnum", LOGIC, 1, 0, fmin, binary),
+    MATH("maximumnum", LOGIC, 1, 0, fmax, binary),
 
     ROW("fma", ACTION, CODE_REAL_FMA), ROW("mad", ACTION, CODE_REAL_FMA),
     ROW("fmuladd", ACTION, CODE_REAL_FMA),
@@ -96,9 +144,19 @@ static const struct builtin builtins[] = {
     BOTH_SIGNS("min", ACTION, CODE_MIN), BOTH_SIGNS("max", ACTION, CODE_MAX),
     BOTH_SIGNS("add.sat", SATURATE, CODE_ADD),
     BOTH_SIGNS("sub.sat", SATURATE, CODE_SUBTRACT),
+    ROW("sub_sat", SATURATE, CODE_SUBTRACT), /* libclc's is wrong for 0 - INT_MIN */
     BOTH_SIGNS("add.with.overflow", OVERFLOWS, CODE_ADD),
     BOTH_SIGNS("sub.with.overflow", OVERFLOWS, CODE_SUBTRACT),
     BOTH_SIGNS("mul.with.overflow", OVERFLOWS, CODE_MULTIPLY),
+    ROW("vector.reduce.add", REDUCE, CODE_ADD),
+    ROW("vector.reduce.mul", REDUCE, CODE_MULTIPLY),
+    ROW("vector.reduce.and", REDUCE, CODE_AND),
+    ROW("vector.reduce.or", REDUCE, CODE_OR),
+    ROW("vector.reduce.xor", REDUCE, CODE_XOR),
+    ROW("vector.reduce.umin", REDUCE, CODE_MIN),
+    ROW("vector.reduce.umax", REDUCE, CODE_MAX),
+    ROW("vector.reduce.smin", REDUCE, CODE_MIN, .is_signed = true),
+    ROW("vector.reduce.smax", REDUCE, CODE_MAX, .is_signed = true),
     ROW("bswap", REVERSE, 8), ROW("bitreverse", REVERSE, 1),
     ROW("llvm.abs", ABS, 0), ROW("fabs", FABS, 0),
 
@@ -113,6 +171,9 @@ static const struct builtin builtins[] = {
     ROW("get_num_groups", ID, CODE_GROUP_COUNT),
     ROW("get_global_offset", ID, CODE_GLOBAL_OFFSET),
     ROW("get_work_dim", ID, CODE_DIMENSIONS),
+    /* What libclc's own functions use for those. */
+    ROW("nvvm.read.ptx.sreg.tid", ID, CODE_LOCAL_ID),
+    ROW("nvvm.read.ptx.sreg.ntid", ID, CODE_LOCAL_SIZE),
 
     ROW("atomic_add", ATOMIC, CODE_ATOMIC_ADD),
     ROW("atomic_inc", ATOMIC, CODE_ATOMIC_ADD),
@@ -122,6 +183,8 @@ static const struct builtin builtins[] = {
     ROW("atomic_exchange", ATOMIC, CODE_ATOMIC_EXCHANGE),
     ROW("atomic_store", ATOMIC, CODE_ATOMIC_EXCHANGE),
     ROW("atomic_init", ATOMIC, CODE_ATOMIC_EXCHANGE),
+    ROW("atomic_flag_test_and_set", ATOMIC, CODE_ATOMIC_EXCHANGE),
+    ROW("atomic_flag_clear", ATOMIC, CODE_ATOMIC_EXCHANGE),
     ROW("atomic_load", ATOMIC, CODE_ATOMIC_OR),
     ROW("atomic_min", ATOMIC, CODE_ATOMIC_MIN),
     ROW("atomic_max", ATOMIC, CODE_ATOMIC_MAX),
@@ -150,9 +213,11 @@ static const struct builtin builtins[] = {
 
     ROW("llvm.memcpy", COPY_MEMORY, 0), ROW("llvm.memmove", COPY_MEMORY, 0),
     ROW("llvm.memset", SET_MEMORY, 0),
+    ROW("masked.load", MASKED_MOVE, false), ROW("masked.store", MASKED_MOVE, true),
     ROW("__translate_sampler_initializer", FIRST_ARGUMENT, 0),
     ROW("llvm.expect", FIRST_ARGUMENT, 0),
     ROW("printf", IGNORED, 0), ROW("prefetch", IGNORED, 0),
+    ROW("llvm.trap", IGNORED, 0), /* the work-item ends after it */
     ROW("llvm.lifetime", IGNORED, 0), ROW("llvm.assume", IGNORED, 0),
     ROW("llvm.experimental.noalias", IGNORED, 0), ROW("llvm.dbg", IGNORED, 0),
 };
@@ -198,6 +263,11 @@ const struct builtin *builtins_find(const char *symbol, bool is_relaxed)
     g_autoptr(GString) name = g_string_new(after(source_name, "__clc_"));
     g_autofree char *native = g_strconcat("native_", name->str, NULL);
 
+    /* From LLVM 22, libclc leaves a few functions to NVIDIA's library, whose
+     * names for floats end in f. */
+    if (!find(name->str) && g_string_replace(name, "__nv_", "", 1) &&
+        !find(name->str))
+        g_string_truncate(name, name->len - 1);
     if (is_relaxed && find(native))
         return find(native);
     /* OpenCL has three spellings of its atomics. */
@@ -219,6 +289,8 @@ uint64_t builtins_apply(const struct code_op *op, uint64_t a, uint64_t b)
 
     if (builtin->unary)
         return compute_bits(builtin->unary(x), op->bits);
+    if (builtin->on_bits)
+        return builtin->on_bits(a, b, op->input_bits);
     /* Only an integer exponent is signed. */
     return compute_bits(builtin->binary(x, op->is_signed
                                                ? (double)compute_signed(b, 32)

@@ -17,13 +17,15 @@ enum builtin_kind {
     BUILTIN_ATOMIC_COMPARE_IN_PLACE,
     BUILTIN_ABS,
     BUILTIN_FABS,
-    BUILTIN_SATURATE, /* `detail` is the action, in this and the next */
+    BUILTIN_SATURATE, /* `detail` is the action, in this and the next two */
     BUILTIN_OVERFLOWS,
+    BUILTIN_REDUCE,
     BUILTIN_REVERSE, /* `detail` is the size of a piece */
     BUILTIN_BARRIER,
     BUILTIN_FENCE,
     BUILTIN_COPY_MEMORY,
     BUILTIN_SET_MEMORY,
+    BUILTIN_MASKED_MOVE, /* `detail` says whether it stores */
     BUILTIN_FIRST_ARGUMENT,
     BUILTIN_READ_IMAGE,
     BUILTIN_WRITE_IMAGE,
@@ -41,6 +43,7 @@ struct builtin {
     uint8_t plain_slots; /* fp32 instructions that come with a special one */
     double (*unary)(double);
     double (*binary)(double, double);
+    uint64_t (*on_bits)(uint64_t a, uint64_t b, unsigned input_bits);
 };
 
 /* By a function's name in a module; NULL if it is none of these. With

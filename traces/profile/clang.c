@@ -4,6 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
+/* libclc has it only in its own headers. */
+#define MAD_HI "-Dmad_hi(a,b,c)=((__typeof__(mul_hi(a,b)))(mul_hi(a,b)+(c)))"
+
 /* The options of the specification that change what a kernel does. Others are
  * vendors' own, or would let a saved folder choose what clang runs. */
 static const char *const plain_options[] = {"-cl-single-precision-constant",
@@ -33,13 +36,19 @@ static void add_own_options(GStrvBuilder *words, GStrv options)
     }
 }
 
-/* A kernel must see the extensions that it saw when it was recorded. */
-static char *extension_option(const char *extensions)
+/* A kernel must see the extensions that it saw when it was recorded. Generic
+ * pointers would hide which memory it uses, so it has to ask for those. */
+static char *extension_option(const char *extensions, GStrv options)
 {
     g_auto(GStrv) names = g_strsplit(extensions ? extensions : "", " ", 0);
-    GString *option = g_string_new("-cl-ext=-all,+__opencl_c_images,"
-                                   "+__opencl_c_int64");
+    GString *option = g_string_new(
+        "-cl-ext=-all,+__opencl_c_images,+__opencl_c_read_write_images,"
+        "+__opencl_c_int64,+__opencl_c_atomic_order_acq_rel,"
+        "+__opencl_c_atomic_order_seq_cst,+__opencl_c_atomic_scope_device");
 
+    if (g_strv_contains((const char *const *)options, "-cl-std=CL3.0"))
+        g_string_append(option, ",+__opencl_c_generic_address_space,"
+                                "+__opencl_c_program_scope_global_variables");
     for (char **name = names; *name; name++) {
         if (g_str_has_prefix(*name, "cl_"))
             g_string_append_printf(option, ",+%s", *name);
@@ -55,15 +64,18 @@ static GStrv command_for(const struct inputs_program *program,
                          const struct inputs_unit *unit, const char *output)
 {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_autofree char *extensions = extension_option(program->extensions);
+    g_autofree char *extensions =
+        extension_option(program->extensions, unit->options);
 
-    /* With __NVPTX__ defined, sources would choose inline assembly. */
+    /* PoCL's default is 3.0, which accepts all that other drivers' 1.2 does.
+     * With __NVPTX__ defined, sources would choose inline assembly. */
     g_strv_builder_add_many(
-        words, CLANG_PROGRAM, "-x", "cl", "-cl-std=CL1.2", "-target",
+        words, CLANG_PROGRAM, "-x", "cl", "-cl-std=CL3.0", "-target",
         CLANG_TARGET, "-nogpulib", "-O3", "-Xclang", "-disable-llvm-passes",
         "-Xclang", extensions, "-w", "-Wno-everything", "-gline-tables-only",
         "-U__NVPTX__", "-U__PTX__", "-U__CUDA_ARCH__", "-D__IMAGE_SUPPORT__=1",
-        "-D__OPENCL_VERSION__=300", "-emit-llvm", "-c", "-o", output, NULL);
+        "-D__OPENCL_VERSION__=300", "-D__opencl_c_atomic_scope_device=1",
+        MAD_HI, "-emit-llvm", "-c", "-o", output, NULL);
     add_own_options(words, unit->options);
     g_strv_builder_add_many(words, "--", unit->path, NULL);
     return g_strv_builder_end(words);

@@ -89,6 +89,17 @@ static uint64_t from_real(const struct code_op *op, double real)
     return real > 0 ? (uint64_t)real : 0;
 }
 
+/* By way of a double, a float would be rounded twice. */
+static uint64_t to_real(const struct code_op *op, uint64_t value)
+{
+    int64_t number = compute_signed(value, op->input_bits);
+
+    if (op->bits == 32)
+        return compute_bits(op->is_signed ? (float)number : (float)value, 32);
+    return compute_bits(op->is_signed ? (double)number : (double)value,
+                        op->bits);
+}
+
 #define OUTCOME(x, y)                                                          \
     (((x) == (y)) * CODE_EQUAL | ((x) > (y)) * CODE_GREATER |                  \
      ((x) < (y)) * CODE_LESS)
@@ -107,7 +118,10 @@ static inline __attribute__((always_inline)) void compute_reals(PARAMETERS,
 #define REAL(operand) compute_real((operand)[i], bits)
     unsigned outcomes = op->detail;
 
-    if (op->action == CODE_REAL_FMA) {
+    /* A double holds the product of two floats exactly. */
+    if (op->action == CODE_REAL_FMA && bits == 64) {
+        EACH(compute_bits(fma(REAL(a), REAL(b), REAL(c)), bits));
+    } else if (op->action == CODE_REAL_FMA) {
         EACH(compute_bits(REAL(a) * REAL(b) + REAL(c), bits));
     } else if (op->action == CODE_REAL_ADD) {
         EACH(compute_bits(REAL(a) + REAL(b), bits));
@@ -158,8 +172,7 @@ static uint64_t compute_one(const struct code_op *op, uint64_t a, uint64_t b,
     case CODE_REAL_RESIZE:
         return compute_bits(compute_real(a, from), bits);
     case CODE_TO_REAL:
-        return compute_bits(
-            op->is_signed ? (double)compute_signed(a, from) : (double)a, bits);
+        return to_real(op, a);
     case CODE_FROM_REAL:
         return from_real(op, compute_real(a, from));
     default:

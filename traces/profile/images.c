@@ -95,9 +95,7 @@ static uint64_t find_pixel(const struct image *image, const int64_t at[3])
 
 static double full_scale(const struct image *image)
 {
-    return image->is_normalized
-               ? (double)code_mask(image->channel_bits - image->is_signed)
-               : 1;
+    return (double)code_mask(image->channel_bits - image->is_signed);
 }
 
 static size_t color_index(char channel)
@@ -112,15 +110,17 @@ static void add_pixel(const struct image *image, uint64_t offset_bytes,
 
     for (unsigned i = 0; offset_bytes != UINT64_MAX && image->channels[i];
          i++) {
+        double *channel = &color[color_index(image->channels[i])], value;
         uint64_t word = 0;
 
         memcpy(&word, image->data + offset_bytes + i * bits / 8, bits / 8);
-        color[color_index(image->channels[i])] +=
-            weight *
-            (image->is_real     ? compute_real(word, bits)
-             : image->is_signed ? (double)compute_signed(word, bits)
-                                : (double)word) /
-            full_scale(image);
+        value = image->is_real     ? compute_real(word, bits)
+                : image->is_signed ? (double)compute_signed(word, bits)
+                                   : (double)word;
+        if (image->is_normalized)
+            value = fmax(value / full_scale(image), -1);
+        /* A sum would lose the sign of a zero. */
+        *channel = weight == 1 ? value : *channel + weight * value;
     }
 }
 
@@ -136,6 +136,17 @@ static int64_t wrap(double position, uint64_t size, uint64_t sampler)
         return (int64_t)CLAMP(position, 0, length - 1);
     position -= floor(position / period) * period;
     return (int64_t)fmin(position, 2 * length - 1 - position);
+}
+
+/* Those that the format lacks. */
+static void fill_channels(const struct image *image, double color[4])
+{
+    uint32_t order = image->format->channel_order;
+
+    if (order == CL_INTENSITY || order == CL_LUMINANCE)
+        color[1] = color[2] = color[0];
+    if (!strchr(image->channels, 'a'))
+        color[3] = order == CL_INTENSITY ? color[0] : 1;
 }
 
 /* Returns the offset of the first pixel that it reads. */
@@ -165,8 +176,7 @@ static uint64_t sample(const struct image *image, uint64_t sampler,
         add_pixel(image, find_pixel(image, at), weight, color);
         first = MIN(first, find_pixel(image, at));
     }
-    if (!strchr(image->channels, 'a'))
-        color[3] = 1;
+    fill_channels(image, color);
     return first;
 }
 
@@ -196,7 +206,7 @@ static uint64_t write_lane(struct machine *machine, struct wavefront *wavefront,
                            uint64_t lane)
 {
     unsigned bits = image->channel_bits;
-    int64_t at[3] = {0};
+    int64_t at[3] = {0}, most = (int64_t)full_scale(image);
     uint64_t offset_bytes;
 
     for (unsigned i = 0; i < image->dimensions + image->is_layered; i++)
@@ -212,6 +222,10 @@ static uint64_t write_lane(struct machine *machine, struct wavefront *wavefront,
         else if (image->is_normalized)
             word = (uint64_t)llrint(fmin(fmax(real, -image->is_signed), 1) *
                                     full_scale(image));
+        else if (image->is_signed)
+            word = (uint64_t)CLAMP(compute_signed(word, 32), -most - 1, most);
+        else
+            word = MIN(word, (uint64_t)most);
         memcpy(image->data + offset_bytes + i * bits / 8, &word, bits / 8);
     }
     return offset_bytes;

@@ -67,14 +67,15 @@ static void add_edge(struct lowering *lowering, GArray *links, unsigned edge,
     }
 }
 
-static void end_block(struct lowering *lowering, enum code_exit exit,
-                      uint32_t condition)
+struct code_block *lower_end_block(struct lowering *lowering,
+                                   enum code_exit exit, uint32_t condition)
 {
     struct code_block *block = CODE_AT(lowering->code, block, lowering->block);
 
     block->exit = exit;
     block->condition = condition;
     block->place = lowering->place;
+    return block;
 }
 
 static void lower_case(struct lowering *lowering, GArray *links,
@@ -90,7 +91,7 @@ static void lower_case(struct lowering *lowering, GArray *links,
         .inputs = {*OPERAND(lowering, last, 0).values,
                    *lower_value(lowering, CASE_VALUE(last, successor)).values}};
 
-    end_block(lowering, CODE_BRANCH, lower_emit(lowering, &test));
+    lower_end_block(lowering, CODE_BRANCH, lower_emit(lowering, &test));
     add_edge(lowering, links, 0, last, successor);
     next = code_add_block(lowering->code);
     CODE_AT(lowering->code, block, lowering->block)->edges[1].block = next;
@@ -106,10 +107,10 @@ static void lower_exit(struct lowering *lowering, GArray *links,
         for (; count > 1; count--)
             lower_case(lowering, links, last, count - 1);
     if (count == 2)
-        end_block(lowering, CODE_BRANCH,
-                  *lower_value(lowering, LLVMGetCondition(last)).values);
+        lower_end_block(lowering, CODE_BRANCH,
+                        *lower_value(lowering, LLVMGetCondition(last)).values);
     else
-        end_block(lowering, count ? CODE_JUMP : CODE_RETURN, CODE_ZERO);
+        lower_end_block(lowering, count ? CODE_JUMP : CODE_RETURN, CODE_ZERO);
     for (unsigned i = 0; i < count; i++)
         add_edge(lowering, links, i, last, i);
 }

@@ -1,7 +1,6 @@
 /* Lowers calls, all of which are to built-in functions by now. */
 #include "traces/profile/lowering.h"
 
-#define MAX_COPY_BYTES (1 << 20)
 #define CLK_FENCES 3 /* CLK_LOCAL_MEM_FENCE and CLK_GLOBAL_MEM_FENCE */
 
 #define SCALAR(index) (*OPERAND(lowering, call, index).values)
@@ -24,14 +23,15 @@ static struct parts lower_math(struct lowering *lowering, LLVMValueRef call,
                                const struct builtin *builtin)
 {
     bool is_double = lower_bits_of(lowering, call) == 64;
-    struct code_op op = {.action = CODE_MATH,
-                         .detail = builtins_row(builtin),
-                         .input_count = builtin->binary ? 2 : 1,
-                         .is_signed = builtin->binary &&
-                                      !is_real(LLVMGetOperand(call, 1)),
-                         .is_priced = true,
-                         .class = builtin->class,
-                         .slots = builtin->slots};
+    struct code_op op = {
+        .action = CODE_MATH,
+        .detail = builtins_row(builtin),
+        .input_count =
+            builtin->unary || LLVMGetNumArgOperands(call) == 1 ? 1 : 2,
+        .is_signed = builtin->binary && !is_real(LLVMGetOperand(call, 1)),
+        .is_priced = true,
+        .class = builtin->class,
+        .slots = builtin->slots};
     struct parts results;
 
     if (is_double && op.class >= WORK_FIRST_ROUTINE)
@@ -57,108 +57,12 @@ static struct parts lower_math(struct lowering *lowering, LLVMValueRef call,
     return results;
 }
 
-static uint32_t emit(struct lowering *lowering, enum code_action action,
-                     const struct code_op *like, uint32_t a, uint32_t b)
-{
-    struct code_op op = *like;
-
-    op.action = action;
-    op.input_count = 2;
-    op.inputs[0] = a;
-    op.inputs[1] = b;
-    return lower_emit(lowering, &op);
-}
-
-static uint32_t compare(struct lowering *lowering, const struct code_op *like,
-                        unsigned outcomes, uint32_t a, uint32_t b)
-{
-    return emit(lowering, CODE_COMPARE,
-                &(struct code_op){.bits = 1,
-                                  .input_bits = like->bits,
-                                  .is_signed = like->is_signed,
-                                  .detail = outcomes},
-                a, b);
-}
-
-static uint32_t overflows(struct lowering *lowering, const struct code_op *like,
-                          uint32_t a, uint32_t b, uint32_t result)
-{
-    const unsigned differs = CODE_LESS | CODE_GREATER;
-    uint32_t has_crossed;
-
-    if (like->action == CODE_MULTIPLY)
-        return lower_simple(
-            lowering, CODE_AND, 1,
-            compare(lowering, like, differs, a, CODE_ZERO),
-            compare(lowering, like, differs,
-                    emit(lowering, CODE_DIVIDE, like, result, a), b));
-    has_crossed =
-        compare(lowering, like,
-                like->action == CODE_ADD ? CODE_LESS : CODE_GREATER, result, a);
-    return lower_simple(lowering, CODE_XOR, 1, has_crossed,
-                        compare(lowering, like, CODE_LESS, b, CODE_ZERO));
-}
-
-static uint32_t saturate(struct lowering *lowering, const struct code_op *like,
-                         uint32_t result, uint32_t has_overflowed)
-{
-    uint64_t ones = code_mask(like->bits);
-    uint32_t limit =
-        code_fix(lowering->code, like->action == CODE_ADD ? ones : 0);
-
-    /* A signed result that overflows has the wrong sign. */
-    if (like->is_signed)
-        limit = lower_simple(lowering, CODE_XOR, like->bits,
-                             emit(lowering, CODE_SHIFT_RIGHT, like, result,
-                                  code_fix(lowering->code, like->bits - 1U)),
-                             code_fix(lowering->code, ones / 2 + 1));
-    return lower_emit(
-        lowering, &(struct code_op){.action = CODE_SELECT,
-                                    .bits = like->bits,
-                                    .input_count = 3,
-                                    .inputs = {has_overflowed, limit, result}});
-}
-
-/* The built-ins that take several ops for each element. */
-static struct parts lower_formula(struct lowering *lowering, LLVMValueRef call,
-                                  const struct builtin *builtin)
-{
-    struct parts first = OPERAND(lowering, call, 0);
-    struct parts results = lower_new_parts(
-        lowering, lower_fields(lowering, LLVMTypeOf(call))->len);
-    struct code_op like = {.action = builtin->detail,
-                           .bits = (uint8_t)lower_bits_of(lowering, call),
-                           .is_signed = builtin->is_signed};
-
-    for (guint i = 0; i < first.count; i++) {
-        uint32_t a = first.values[i], b, flag, *result = &results.values[i];
-
-        if (builtin->kind == BUILTIN_FABS) {
-            like.is_priced = true;
-            *result = emit(lowering, CODE_AND, &like, a,
-                           code_fix(lowering->code, code_mask(like.bits) / 2));
-        } else if (builtin->kind == BUILTIN_ABS) {
-            like.is_priced = true;
-            b = emit(lowering, CODE_SUBTRACT, &like, CODE_ZERO, a);
-            *result = lower_simple(lowering, CODE_MIN, like.bits, a, b);
-        } else {
-            b = lower_part(OPERAND(lowering, call, 1), i);
-            *result = emit(lowering, like.action, &like, a, b);
-            flag = overflows(lowering, &like, a, b, *result);
-            if (builtin->kind == BUILTIN_SATURATE)
-                *result = saturate(lowering, &like, *result, flag);
-            else
-                result[first.count] = flag;
-        }
-    }
-    return results;
-}
-
 static struct parts lower_atomic(struct lowering *lowering, LLVMValueRef call,
                                  const struct builtin *builtin)
 {
-    bool is_load = strstr(builtin->name, "load") != NULL;
-    bool has_value = LLVMGetNumArgOperands(call) > 1 && !is_load;
+    bool gives_zero = g_regex_match_simple("load|clear", builtin->name, 0, 0);
+    bool is_flag = strstr(builtin->name, "flag") != NULL;
+    bool has_value = LLVMGetNumArgOperands(call) > 1 && !gives_zero && !is_flag;
     struct code_op op = {
         .action = CODE_ATOMIC,
         .detail = builtin->detail,
@@ -166,12 +70,15 @@ static struct parts lower_atomic(struct lowering *lowering, LLVMValueRef call,
         /* In a mangled name, i is an int and l a long. */
         .is_signed =
             g_regex_match_simple("(V|Atomic)[il]", symbol_of(call), 0, 0),
-        .bits = (uint8_t)lower_bits_of(
-            lowering, has_value ? LLVMGetOperand(call, 1) : call),
+        .bits = is_flag
+                    ? 32
+                    : (uint8_t)lower_bits_of(
+                          lowering, has_value ? LLVMGetOperand(call, 1) : call),
         .output_count = 1,
         .input_count = 2,
-        .inputs = {SCALAR(0),
-                   has_value ? SCALAR(1) : code_fix(lowering->code, !is_load)}};
+        .inputs = {SCALAR(0), has_value
+                                  ? SCALAR(1)
+                                  : code_fix(lowering->code, !gives_zero)}};
 
     if (op.detail == CODE_ATOMIC_COMPARE)
         op.inputs[op.input_count++] = SCALAR(2);
@@ -196,8 +103,8 @@ static struct parts lower_compare_in_place(struct lowering *lowering,
 
     lower_store(lowering, place, LLVMTypeOf(desired),
                 lower_single(lowering, found));
-    return lower_single(lowering,
-                        compare(lowering, &op, CODE_EQUAL, found, expected));
+    return lower_single(
+        lowering, lower_compare(lowering, &op, CODE_EQUAL, found, expected));
 }
 
 /* Flags that only the launch decides are taken to cover everything. */
@@ -225,46 +132,6 @@ static void lower_barrier(struct lowering *lowering, unsigned fence)
     block->exit = CODE_BARRIER;
     block->barrier = index;
     block->edges[0].block = lowering->block = next;
-}
-
-static struct access access_argument(struct lowering *lowering,
-                                     LLVMValueRef call, unsigned index)
-{
-    LLVMAttributeRef alignment = LLVMGetCallSiteEnumAttribute(
-        call, index + 1, optimise_attribute("align"));
-
-    return lower_access(lowering, LLVMGetOperand(call, index),
-                        alignment ? LLVMGetEnumAttributeValue(alignment) : 1);
-}
-
-static void lower_bytes(struct lowering *lowering, LLVMValueRef call,
-                        bool copies)
-{
-    struct access to = access_argument(lowering, call, 0);
-    struct access from = copies ? access_argument(lowering, call, 1) : to;
-    struct code_value size = *CODE_AT(lowering->code, value, SCALAR(2));
-    LLVMTypeRef type;
-    struct parts parts;
-
-    if (size.origin != CODE_FIXED || size.constant > MAX_COPY_BYTES) {
-        lower_fail(lowering, "the profiler cannot copy memory of unknown size, "
-                             "or over 1 MiB at once");
-        return;
-    }
-    type = lower_bytes_type(call, size.constant, to.alignment | from.alignment);
-    if (copies) {
-        parts = lower_load(lowering, from, type);
-    } else {
-        uint32_t word =
-            lower_simple(lowering, CODE_MULTIPLY,
-                         LLVMGetIntTypeWidth(LLVMGetElementType(type)),
-                         SCALAR(1), code_fix(lowering->code, 0x01010101));
-
-        parts = lower_new_parts(lowering, LLVMGetArrayLength(type));
-        for (guint i = 0; i < parts.count; i++)
-            parts.values[i] = word;
-    }
-    lower_store(lowering, to, type, parts);
 }
 
 static void add_inputs(struct code_op *op, struct parts parts, guint count)
@@ -304,6 +171,12 @@ static struct parts lower_query(struct lowering *lowering, LLVMValueRef call,
 {
     struct parts results = lower_new_parts(
         lowering, lower_fields(lowering, LLVMTypeOf(call))->len);
+    /* The name of an intrinsic ends with its dimension. */
+    uint32_t subject =
+        LLVMIsAIntrinsicInst(call)
+            ? code_fix(lowering->code,
+                       (uint64_t)(strrchr(symbol_of(call), '.')[1] - 'x'))
+            : SCALAR(0);
 
     for (guint i = 0; i < MIN(3, results.count); i++)
         results.values[i] =
@@ -311,7 +184,7 @@ static struct parts lower_query(struct lowering *lowering, LLVMValueRef call,
                                                    .detail = first + i,
                                                    .bits = 32,
                                                    .input_count = 1,
-                                                   .inputs = {SCALAR(0)}});
+                                                   .inputs = {subject}});
     return results;
 }
 
@@ -341,6 +214,7 @@ static struct parts lower_builtin(struct lowering *lowering, LLVMValueRef call,
     case BUILTIN_FABS:
     case BUILTIN_SATURATE:
     case BUILTIN_OVERFLOWS:
+    case BUILTIN_REDUCE:
         return lower_formula(lowering, call, builtin);
     case BUILTIN_ID:
         return lower_query(lowering, call, CODE_ID, builtin->detail);
@@ -354,6 +228,8 @@ static struct parts lower_builtin(struct lowering *lowering, LLVMValueRef call,
     case BUILTIN_WRITE_IMAGE:
         return lower_image(lowering, call,
                            builtin->kind == BUILTIN_WRITE_IMAGE);
+    case BUILTIN_MASKED_MOVE:
+        return lower_masked_move(lowering, call, builtin->detail);
     case BUILTIN_FIRST_ARGUMENT:
         return OPERAND(lowering, call, 0);
     case BUILTIN_BARRIER:

@@ -107,22 +107,11 @@ static struct parts lower_negation(struct lowering *lowering, LLVMValueRef user)
 static uint32_t pick(struct lowering *lowering, unsigned bits, uint32_t index,
                      guint position, uint32_t chosen, uint32_t other)
 {
-    uint32_t is_there = lower_emit(
-        lowering, &(struct code_op){
-                      .action = CODE_COMPARE,
-                      .detail = CODE_EQUAL,
-                      .bits = 1,
-                      .input_bits = 32,
-                      .input_count = 2,
-                      .inputs = {index, code_fix(lowering->code, position)}});
+    uint32_t is_there =
+        lower_compare(lowering, &(struct code_op){.bits = 32}, CODE_EQUAL,
+                      index, code_fix(lowering->code, position));
 
-    if (code_is_fixed(lowering->code, is_there))
-        return is_there == CODE_ZERO ? other : chosen;
-    return lower_emit(lowering,
-                      &(struct code_op){.action = CODE_SELECT,
-                                        .bits = (uint8_t)bits,
-                                        .input_count = 3,
-                                        .inputs = {is_there, chosen, other}});
+    return lower_select(lowering, bits, is_there, chosen, other);
 }
 
 static struct parts lower_element(struct lowering *lowering, LLVMValueRef user,
@@ -192,42 +181,23 @@ static struct parts lower_member(struct lowering *lowering, LLVMValueRef user,
     return results;
 }
 
-static struct parts lower_recast(struct lowering *lowering, LLVMValueRef user,
-                                 struct parts source)
+struct parts lower_recast(struct lowering *lowering, LLVMValueRef user)
 {
-    return lower_repack(lowering, source,
+    return lower_repack(lowering, OPERAND(lowering, user, 0),
                         lower_bits_of(lowering, LLVMGetOperand(user, 0)),
                         lower_bits_of(lowering, user),
                         lower_fields(lowering, LLVMTypeOf(user))->len);
-}
-
-/* LLVM uses integers of over 64 bits to take structures apart. */
-static struct parts lower_wide_shift(struct lowering *lowering,
-                                     LLVMValueRef user, bool is_left)
-{
-    struct parts source = OPERAND(lowering, user, 0);
-    struct parts bytes =
-        lower_repack(lowering, source, 64, 8, 8 * source.count);
-    struct parts moved = lower_new_parts(lowering, bytes.count);
-    uint32_t amount = *OPERAND(lowering, user, 1).values;
-    uint64_t bits = CODE_AT(lowering->code, value, amount)->constant;
-
-    if (!code_is_fixed(lowering->code, amount) || bits % 8)
-        lower_fail(lowering, "the profiler cannot shift over 64 bits");
-    for (uint64_t high = bits / 8, low = 0; high < bytes.count; high++, low++)
-        moved.values[is_left ? high : low] = bytes.values[is_left ? low : high];
-    return lower_repack(lowering, moved, 8, 64, source.count);
 }
 
 static struct parts lower_plain(struct lowering *lowering, LLVMValueRef user,
                                 LLVMOpcode opcode)
 {
     bool has_wide = is_wide(user) || is_wide(LLVMGetOperand(user, 0));
+    struct parts wide =
+        has_wide ? lower_wide(lowering, user, opcode) : (struct parts){0};
 
-    if (has_wide && (opcode == LLVMZExt || opcode == LLVMTrunc))
-        return lower_recast(lowering, user, OPERAND(lowering, user, 0));
-    if (has_wide && (opcode == LLVMShl || opcode == LLVMLShr))
-        return lower_wide_shift(lowering, user, opcode == LLVMShl);
+    if (wide.count > 0)
+        return wide;
     has_wide &= opcode != LLVMSelect && (opcode < LLVMAnd || opcode > LLVMXor);
     for (size_t i = 0; i < G_N_ELEMENTS(plain_operations) && !has_wide; i++)
         if (plain_operations[i].opcode ==
@@ -261,7 +231,7 @@ struct parts lower_operation(struct lowering *lowering, LLVMValueRef user,
     case LLVMAddrSpaceCast:
         return OPERAND(lowering, user, 0);
     case LLVMBitCast:
-        return lower_recast(lowering, user, OPERAND(lowering, user, 0));
+        return lower_recast(lowering, user);
     case LLVMGetElementPtr:
         return lower_address(lowering, user);
     case LLVMExtractElement:

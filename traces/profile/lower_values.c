@@ -92,10 +92,24 @@ void lower_bind(struct lowering *lowering, LLVMValueRef value,
                         g_memdup2(&parts, sizeof parts));
 }
 
-static uint64_t bits_of_scalar(struct lowering *lowering, LLVMValueRef value)
+/* A builder works an operation on constants out at once. */
+static uint64_t word_of(LLVMValueRef integer, unsigned index)
 {
-    if (LLVMIsAConstantInt(value))
-        return LLVMConstIntGetZExtValue(value);
+    LLVMTypeRef type = LLVMTypeOf(integer);
+    LLVMContextRef context = LLVMGetTypeContext(type);
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
+    LLVMValueRef word = LLVMBuildIntCast2(
+        builder,
+        LLVMBuildLShr(builder, integer,
+                      LLVMConstInt(type, UINT64_C(64) * index, false), ""),
+        LLVMInt64TypeInContext(context), false, "");
+
+    LLVMDisposeBuilder(builder);
+    return LLVMConstIntGetZExtValue(word);
+}
+
+static uint64_t bits_of_real(struct lowering *lowering, LLVMValueRef value)
+{
     return compute_bits(LLVMConstRealGetDouble(value, &(LLVMBool){0}),
                         lower_bits_of(lowering, value));
 }
@@ -118,9 +132,11 @@ static struct parts find_parts(struct lowering *lowering, LLVMValueRef value)
         *parts.values = lower_variable(lowering, value);
     } else if (LLVMIsAConstantExpr(value)) {
         return lower_operation(lowering, value, LLVMGetConstOpcode(value));
-    } else if (LLVMIsAConstantInt(value) || LLVMIsAConstantFP(value)) {
-        *parts.values =
-            code_fix(lowering->code, bits_of_scalar(lowering, value));
+    } else if (LLVMIsAConstantInt(value)) {
+        for (guint i = 0; i < parts.count; i++)
+            parts.values[i] = code_fix(lowering->code, word_of(value, i));
+    } else if (LLVMIsAConstantFP(value)) {
+        *parts.values = code_fix(lowering->code, bits_of_real(lowering, value));
     } else if (!LLVMIsAConstant(value) || LLVMIsAGlobalValue(value)) {
         lower_fail(lowering, "the profiler cannot run a pointer to a function");
     } else if (!LLVMIsUndef(value) && !LLVMIsNull(value)) {
@@ -187,9 +203,20 @@ uint32_t lower_simple(struct lowering *lowering, enum code_action action,
                                     .inputs = {a, b}});
 }
 
-/* The `to_bits` bits from bit `at` of the parts. */
-static uint32_t gather(struct lowering *lowering, struct parts parts,
-                       unsigned from_bits, unsigned to_bits, uint64_t at)
+uint32_t lower_select(struct lowering *lowering, unsigned bits,
+                      uint32_t condition, uint32_t chosen, uint32_t other)
+{
+    if (code_is_fixed(lowering->code, condition))
+        return condition == CODE_ZERO ? other : chosen;
+    return lower_emit(lowering,
+                      &(struct code_op){.action = CODE_SELECT,
+                                        .bits = (uint8_t)bits,
+                                        .input_count = 3,
+                                        .inputs = {condition, chosen, other}});
+}
+
+uint32_t lower_gather(struct lowering *lowering, struct parts parts,
+                      unsigned from_bits, unsigned to_bits, uint64_t at)
 {
     uint32_t result = CODE_ZERO;
 
@@ -221,7 +248,7 @@ struct parts lower_repack(struct lowering *lowering, struct parts parts,
     struct parts packed = lower_new_parts(lowering, count);
 
     for (guint i = 0; i < count; i++)
-        packed.values[i] =
-            gather(lowering, parts, from_bits, to_bits, (uint64_t)i * to_bits);
+        packed.values[i] = lower_gather(lowering, parts, from_bits, to_bits,
+                                        (uint64_t)i * to_bits);
     return packed;
 }

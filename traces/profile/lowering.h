@@ -42,6 +42,10 @@ static inline uint32_t lower_part(struct parts parts, guint index)
     return parts.count ? parts.values[MIN(index, parts.count - 1)] : CODE_ZERO;
 }
 
+/* lower.c: leaves the edges to the caller. */
+struct code_block *lower_end_block(struct lowering *lowering,
+                                   enum code_exit exit, uint32_t condition);
+
 /* lower_values.c */
 void lower_fail(struct lowering *lowering, const char *format, ...)
     G_GNUC_PRINTF(2, 3);
@@ -60,6 +64,11 @@ uint32_t lower_emit(struct lowering *lowering, struct code_op *op);
 /* An unsigned op on one or two values. */
 uint32_t lower_simple(struct lowering *lowering, enum code_action action,
                       unsigned bits, uint32_t a, uint32_t b);
+uint32_t lower_select(struct lowering *lowering, unsigned bits,
+                      uint32_t condition, uint32_t chosen, uint32_t other);
+/* The `to_bits` bits from bit `at` of the parts. */
+uint32_t lower_gather(struct lowering *lowering, struct parts parts,
+                      unsigned from_bits, unsigned to_bits, uint64_t at);
 /* The same bits, as `count` parts of another size. */
 struct parts lower_repack(struct lowering *lowering, struct parts parts,
                           unsigned from_bits, unsigned to_bits, guint count);
@@ -70,6 +79,12 @@ struct parts lower_operation(struct lowering *lowering, LLVMValueRef user,
 /* Does `op` on each element of the first `op.input_count` operands. */
 struct parts lower_elements(struct lowering *lowering, LLVMValueRef user,
                             struct code_op op);
+/* The bits of the first operand, as the type of `user`. */
+struct parts lower_recast(struct lowering *lowering, LLVMValueRef user);
+
+/* lower_wide.c: no parts for an operation that it does not know. */
+struct parts lower_wide(struct lowering *lowering, LLVMValueRef user,
+                        LLVMOpcode opcode);
 
 /* lower_memory.c */
 struct access {
@@ -94,6 +109,18 @@ struct parts lower_address(struct lowering *lowering, LLVMValueRef user);
 uint32_t lower_private(struct lowering *lowering, LLVMTypeRef type);
 uint32_t lower_variable(struct lowering *lowering, LLVMValueRef variable);
 void lower_params(struct lowering *lowering, LLVMValueRef kernel);
+
+/* lower_bytes.c */
+void lower_bytes(struct lowering *lowering, LLVMValueRef call, bool copies);
+struct parts lower_masked_move(struct lowering *lowering, LLVMValueRef call,
+                               bool stores);
+
+/* lower_formulas.c */
+/* Of two integers with the size and the sign of `like`. */
+uint32_t lower_compare(struct lowering *lowering, const struct code_op *like,
+                       unsigned outcomes, uint32_t a, uint32_t b);
+struct parts lower_formula(struct lowering *lowering, LLVMValueRef call,
+                           const struct builtin *builtin);
 
 /* lower_calls.c */
 struct parts lower_call(struct lowering *lowering, LLVMValueRef call);
