@@ -138,6 +138,29 @@ const struct run *simulate_file(const char *device, const char *path)
     return require(run_path(device, path, false));
 }
 
+const struct trace *read_trace(const char *path)
+{
+    g_autoptr(GError) error = NULL;
+    struct trace *trace = trace_read(path, false, &error);
+
+    if (!trace)
+        fail_msg("%s", error->message);
+    return keep(trace, (GDestroyNotify)trace_free);
+}
+
+const char *faults_of(const struct trace *trace)
+{
+    const char *text = "";
+
+    for (guint i = 0; i < trace->faults->len; i++) {
+        g_autofree char *fault =
+            trace_describe_fault(trace, TRACE_AT(trace, fault, i));
+
+        text = format("%s%s\n", text, fault);
+    }
+    return text;
+}
+
 const struct timeline_call *times_of(const struct run *run, const char *label)
 {
     uint32_t i = 0;

@@ -12,6 +12,7 @@
 #include <cmocka.h>
 
 #define EXAMPLES SOURCE_FOLDER "/traces/examples"
+#define TEST_PROGRAMS SOURCE_FOLDER "/tests/programs"
 #define US INT64_C(1000)
 #define MS INT64_C(1000000)
 
@@ -39,6 +40,10 @@ void test_recorded_calls(struct tally *tally);
 void test_recording(struct tally *tally);
 void test_inputs(struct tally *tally);
 void test_handover(struct tally *tally);
+void test_values(struct tally *tally);
+void test_faults(struct tally *tally);
+void test_profiler(struct tally *tally);
+void test_counts(struct tally *tally);
 void test_real_programs(struct tally *tally);
 void test_examples(struct tally *tally);
 void test_calibrate(struct tally *tally);
@@ -86,6 +91,10 @@ const struct run *try_simulate(const char *device, const char *text);
 const struct run *simulate_lock_step(const char *device, const char *text);
 const struct run *simulate(const char *device, const char *text);
 const struct run *simulate_file(const char *device, const char *path);
+
+const struct trace *read_trace(const char *path);
+/* As the profiler prints them, one to a line. */
+const char *faults_of(const struct trace *trace);
 
 /* The first call with that label. */
 const struct timeline_call *times_of(const struct run *run, const char *label);

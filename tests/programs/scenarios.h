@@ -35,6 +35,10 @@ void scenario_shapes(const struct scene *scene);
 void scenario_bulky(const struct scene *scene);
 void scenario_refused(const struct scene *scene);
 
+void scenario_growing(const struct scene *scene);
+void scenario_matched(const struct scene *scene);
+void scenario_aliased(const struct scene *scene);
+
 void scenario_variants(const struct scene *scene);
 void scenario_headers(const struct scene *scene);
 void scenario_linked(const struct scene *scene);
