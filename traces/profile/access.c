@@ -177,7 +177,7 @@ void access_memory(struct machine *machine, struct wavefront *wavefront,
             continue;
         }
         report_stray(&access, addresses[lane]);
-        for (unsigned i = 0; i < op->output_count; i++)
+        for (unsigned i = 0; i < MIN(op->output_count, access.word_count); i++)
             access.words[i][lane] = 0;
         mask &= ~(UINT64_C(1) << lane);
     }

@@ -69,8 +69,9 @@ BINARY(root, y == 0 ? NAN : x < 0 && fmod(y, 2) != 0 ? -pow(-x, 1 / y) : pow(x, 
 BINARY(power_of_positive, exp(y * log(x)))
 BINARY(scale, ldexp(x, (int)y))
 
-#define MATH(name, id, slots, plain, function, arity) \
-    {name, BUILTIN_MATH, .class = WORK_##id, slots, plain, .arity = function}
+#define MATH(name, id, count, plain, function, arity) \
+    {name, BUILTIN_MATH, .class = WORK_##id, .slots = count, \
+     .plain_slots = plain, .arity = function}
 #define ROUTINE(name, class, function) MATH(name, class, 1, 0, function, unary)
 #define ROUTINE2(name, class, function) MATH(name, class, 1, 0, function, binary)
 #define NATIVE(name, slots, plain, function, arity) \
@@ -285,15 +286,17 @@ uint32_t builtins_row(const struct builtin *builtin)
 uint64_t builtins_apply(const struct code_op *op, uint64_t a, uint64_t b)
 {
     const struct builtin *builtin = &builtins[op->detail];
-    double x = compute_real(a, op->bits);
+    double x = compute_real(a, op->bits), result;
 
-    if (builtin->unary)
-        return compute_bits(builtin->unary(x), op->bits);
     if (builtin->on_bits)
         return builtin->on_bits(a, b, op->input_bits);
     /* Only an integer exponent is signed. */
-    return compute_bits(builtin->binary(x, op->is_signed
-                                               ? (double)compute_signed(b, 32)
-                                               : compute_real(b, op->bits)),
-                        op->bits);
+    if (builtin->unary)
+        result = builtin->unary(x);
+    else
+        result =
+            builtin->binary(x, op->is_signed ? (double)compute_signed(b, 32)
+                                             : compute_real(b, op->bits));
+    /* The sign of a new NaN depends on the processor. */
+    return compute_bits(isnan(result) && !isnan(x) ? NAN : result, op->bits);
 }

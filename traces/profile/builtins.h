@@ -36,9 +36,8 @@ struct builtin {
     const char *name;
     enum builtin_kind kind;
     unsigned detail;
+    enum work_class class; /* of a mathematical function, for floats */
     bool is_signed;
-    /* Of a mathematical function, for floats. */
-    enum work_class class;
     uint8_t slots;
     uint8_t plain_slots; /* fp32 instructions that come with a special one */
     double (*unary)(double);

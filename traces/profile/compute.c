@@ -121,15 +121,20 @@ static inline __attribute__((always_inline)) void compute_reals(PARAMETERS,
     /* A double holds the product of two floats exactly. */
     if (op->action == CODE_REAL_FMA && bits == 64) {
         EACH(compute_bits(fma(REAL(a), REAL(b), REAL(c)), bits));
-    } else if (op->action == CODE_REAL_FMA) {
+    }
+    if (op->action == CODE_REAL_FMA) {
         EACH(compute_bits(REAL(a) * REAL(b) + REAL(c), bits));
-    } else if (op->action == CODE_REAL_ADD) {
+    }
+    if (op->action == CODE_REAL_ADD) {
         EACH(compute_bits(REAL(a) + REAL(b), bits));
-    } else if (op->action == CODE_REAL_MULTIPLY) {
+    }
+    if (op->action == CODE_REAL_MULTIPLY) {
         EACH(compute_bits(REAL(a) * REAL(b), bits));
-    } else if (op->action == CODE_REAL_SUBTRACT) {
+    }
+    if (op->action == CODE_REAL_SUBTRACT) {
         EACH(compute_bits(REAL(a) - REAL(b), bits));
-    } else if (op->action == CODE_REAL_DIVIDE) {
+    }
+    if (op->action == CODE_REAL_DIVIDE) {
         EACH(compute_bits(REAL(a) / REAL(b), bits));
     }
     EACH((compare_reals(REAL(a), REAL(b)) & outcomes) != 0);

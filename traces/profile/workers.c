@@ -48,11 +48,13 @@ static bool pass_arrays(struct survey *survey, FILE *file, bool sends)
 
         if (sends)
             is_whole = fwrite(&count, sizeof count, 1, file) == 1 &&
-                       fwrite(arrays[i]->data, bytes, count, file) == count;
+                       (count == 0 ||
+                        fwrite(arrays[i]->data, bytes, count, file) == count);
         else
-            is_whole = fread(&count, sizeof count, 1, file) == 1 &&
-                       fread(g_array_set_size(arrays[i], count)->data, bytes,
-                             count, file) == count;
+            is_whole =
+                fread(&count, sizeof count, 1, file) == 1 &&
+                (count == 0 || fread(g_array_set_size(arrays[i], count)->data,
+                                     bytes, count, file) == count);
     }
     return is_whole && (!sends || fflush(file) == 0);
 }
