@@ -123,9 +123,12 @@ KERNEL(pointers)
     local float shared[ITEMS];
     float own;
 
+#if __OPENCL_C_VERSION__ != 200 /* where PoCL lacks these */
     MODEST(float, SAME(modf(a, &own)) SAME(own))
     MODEST(float, SAME(modf(a, &shared[ID])) SAME(shared[ID]))
-    SAME(vload2(0, &INPUT(int, 1))) SAME(vload4(0, primes + ID % 4))
+    SAME(vload2(0, &INPUT(int, 1)))
+#endif
+    SAME(vload4(0, primes + ID % 4))
     SAME(atomic_inc(&INPUT(int, 1)))
 #if __OPENCL_C_VERSION__ >= 200
     SAME(get_global_linear_id() + get_local_linear_id())
