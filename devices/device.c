@@ -94,6 +94,8 @@ static const struct key keys[] = {
     CYCLES("compute.image_latency", compute.image_cycles),
     CYCLES("compute.constant_latency", compute.constant_cycles),
     CYCLES("compute.constant_pass", compute.constant_pass_cycles),
+    SIZE("compute.constant_cache", compute.constant_cache_bytes),
+    CYCLES("compute.constant_miss", compute.constant_miss_cycles),
     SHARE("compute.overlap_loss", compute.overlap_loss),
     SHARE("compute.drain", compute.drain),
     CYCLES("compute.barrier", compute.barrier_cycles),

@@ -24,7 +24,8 @@ struct device_compute {
     uint64_t image_write_bytes;
     double op_cycles, int_cycles, fp64_cycles, special_cycles, branch_cycles;
     double local_cycles, pass_cycles, image_cycles;
-    double constant_cycles, constant_pass_cycles;
+    double constant_cycles, constant_pass_cycles, constant_miss_cycles;
+    uint64_t constant_cache_bytes;
     double overlap_loss, drain;
     double barrier_cycles, barrier_per_warp_cycles, global_fence_cycles;
 };

@@ -163,9 +163,12 @@ struct phase_cost phase_cost_of(const struct device *device,
         (figures[WORK_LOCAL_PASSES] *
              phase_width_scale(device, profile, WORK_PASSES) +
          figures[WORK_CACHE_PASSES]);
-    cost.demands[PHASE_CONSTANTS] = usual_warps *
-                                    figures[WORK_CONSTANT_PASSES] *
-                                    compute->constant_pass_cycles;
+    cost.demands[PHASE_CONSTANTS] =
+        usual_warps *
+        (figures[WORK_CONSTANT_PASSES] * compute->constant_pass_cycles +
+         figures[WORK_CONSTANT_BLOCKS] * compute->constant_miss_cycles *
+             fmax(0, 1 - (double)compute->constant_cache_bytes /
+                             (double)MAX(1, profile->table_bytes)));
     cost.demands[PHASE_IMAGES] = usual_warps * figures[WORK_TEXELS] *
                                  WORK_LANES / (double)compute->image_lanes;
     cost.demands[PHASE_IMAGES] += usual_warps * figures[WORK_PIXEL_BYTES] *

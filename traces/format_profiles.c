@@ -52,6 +52,8 @@ static void put_stream(struct writer *writer, const struct trace_stream *stream)
     writer_put(writer, "  traffic %s", work_direction_words[stream->direction]);
     if (stream->arg != TRACE_NONE)
         writer_put(writer, " arg=%u", stream->arg);
+    if (stream->is_in_step)
+        writer_put(writer, " in-step");
     if (stream->is_private)
         writer_put(writer, " private");
     put_figures(writer, work_traffic_words, stream->figures);
@@ -83,6 +85,9 @@ static void put_heading(struct writer *writer,
                profile->name, profile->groups, profile->group_size,
                profile->sampled_groups, profile->spread, profile->registers,
                profile->depends_on_data ? " data-dependent" : "");
+    if (profile->table_bytes)
+        writer_put(writer, " tables=%s",
+                   quantity_format_size(profile->table_bytes).text);
     if (profile->load[0] > 0) {
         put_stretches(writer, " load=", profile->load);
         put_stretches(writer, " peak=", profile->peak);

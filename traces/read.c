@@ -71,10 +71,11 @@ static const struct verb {
      reader_read_phase},
     {"profile",
      "NAME [groups=N] [group-size=N] [sampled=N] [spread=N] [registers=N] "
-     "[data-dependent] [load=LIST peak=LIST]",
+     "[tables=SIZE] [data-dependent] [load=LIST peak=LIST]",
      reader_read_profile},
     {"traffic",
-     "reads|writes|atomics [arg=N | private] [FIGURE=N]... [reuse=LIST]",
+     "reads|writes|atomics [arg=N | private] [in-step] [FIGURE=N]... "
+     "[reuse=LIST]",
      reader_read_stream},
     {"width", "LANES [active=N] [passes=N] [requests=N]", reader_read_width},
     {"fault", "KERNEL KIND [file=TEXT] [line=N] TEXT", reader_read_fault},

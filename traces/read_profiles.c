@@ -108,6 +108,7 @@ void reader_read_profile(struct reader *reader)
     profile.group_size = read_count(reader, "group-size");
     profile.sampled_groups = read_count(reader, "sampled");
     profile.registers = read_count(reader, "registers");
+    profile.table_bytes = reader_size(reader, "tables");
     profile.spread = reader_quantity(reader, "spread", QUANTITY_NUMBER, 0);
     profile.depends_on_data = reader_has_word(reader, "data-dependent");
     read_stretches(reader, "load", profile.load);
@@ -158,9 +159,7 @@ static void read_work(struct reader *reader, struct trace_phase *phase)
         reader_fail(reader, "idle= is a share; expected 0 to 1");
 }
 
-/* Under a kernel, the chain is the average warp's and not the slowest's. */
-static void complete_description(struct reader *reader,
-                                 struct trace_phase *phase)
+static void check_description(struct reader *reader, struct trace_phase *phase)
 {
     double *figures = phase->figures, ops = work_total(phase->ops);
 
@@ -183,12 +182,12 @@ void reader_read_phase(struct reader *reader)
     phase.repeat = reader_quantity(reader, "repeat", QUANTITY_NUMBER, 1);
     read_work(reader, &phase);
     if (!profile->name)
-        complete_description(reader, &phase);
+        check_description(reader, &phase);
     profile->phases.count++;
     g_array_append_val(reader->trace->phases, phase);
 }
 
-/* Such as "4KiB:120,64KiB:3". A distance counts as the next power of two. */
+/* Such as "4KiB:120,64KiB:3". A distance counts as the next of work.h's. */
 static void read_reuse(struct reader *reader, double reuse[WORK_DISTANCES])
 {
     const char *list = reader_option(reader, "reuse");
@@ -216,6 +215,7 @@ void reader_read_stream(struct reader *reader)
     if (!profile)
         return;
     stream.arg = (uint32_t)fmin(arg, TRACE_NONE);
+    stream.is_in_step = reader_has_word(reader, "in-step");
     stream.is_private = reader_has_word(reader, "private");
     read_figures(reader, work_traffic_words, stream.figures);
     read_reuse(reader, stream.reuse);

@@ -10,9 +10,9 @@ const char *const work_class_words[WORK_CLASSES + 1] = {
     "constant", "image",   "atomic", "fetch",    WORK_ROUTINES(ROUTINE_WORDS)};
 
 const char *const work_figure_words[WORK_FIGURES + 1] = {
-    "global",          "local",        "slowest",    "idle",
-    "operands",        "local-passes", "conflicts",  "cache-passes",
-    "constant-passes", "texels",       "pixel-bytes"};
+    "global",          "local",           "slowest",   "idle",
+    "operands",        "local-passes",    "conflicts", "cache-passes",
+    "constant-passes", "constant-blocks", "texels",    "pixel-bytes"};
 
 const char *const work_direction_words[WORK_DIRECTIONS + 1] = {
     "reads", "writes", "atomics"};

@@ -84,6 +84,7 @@ enum work_figure {
     WORK_CONFLICTS, /* the passes that are due to banks */
     WORK_CACHE_PASSES,
     WORK_CONSTANT_PASSES,
+    WORK_CONSTANT_BLOCKS, /* that those passes reach */
     WORK_TEXELS,
     WORK_PIXEL_BYTES, /* that each lane writes to images */
     WORK_FIGURES
@@ -133,6 +134,7 @@ struct trace_stream {
     double reuse[WORK_DISTANCES];
     uint32_t arg; /* or TRACE_NONE, for the program's own variables */
     enum work_direction direction;
+    bool is_in_step; /* groups that share lines reach them in the same order */
     bool is_private; /* the work-items' own arrays */
 };
 
@@ -153,7 +155,8 @@ struct trace_profile {
     const char *name; /* NULL if its phases were written under a kernel */
     struct trace_span phases, streams;
     uint64_t groups, group_size, sampled_groups, registers;
-    double spread; /* the relative standard error that sampling leaves */
+    uint64_t table_bytes; /* of the program's constant variables that it uses */
+    double spread;        /* the relative standard error that sampling leaves */
     double widths[WORK_WIDTHS][WORK_WIDTH_FIGURES];
     /* In each stretch of the launch, the mean and the greatest work of a group,
      * relative to the mean of all; 0 if the groups are even. */

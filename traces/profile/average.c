@@ -210,6 +210,9 @@ void average_samples(const struct machine *machine, const GArray *samples,
         .spread = round(1000 * average_spread(samples, groups)) / 1000,
         .depends_on_data = machine->code->depends_on_data};
 
+    for (guint i = 0; i < machine->code->objects->len; i++)
+        if (CODE_AT(machine->code, object, i)->space == CODE_CONSTANT)
+            profile.table_bytes += CODE_AT(machine->code, object, i)->bytes;
     add_phases(machine, samples, weights, trace);
     add_streams(machine, samples, weights, groups, trace);
     compare_widths(samples, weights, &profile);

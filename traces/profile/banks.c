@@ -81,12 +81,13 @@ struct banks_passes banks_passes(const struct request *request, bool is_local)
 }
 
 /* How many lanes, up to and including this one, have its address. */
-static unsigned count_same(const struct request *request, uint64_t last)
+static unsigned count_same(const struct request *request, uint64_t last,
+                           unsigned bytes)
 {
     unsigned count = 0;
 
     FOR_LANES (lane, request->mask & code_mask((unsigned)last + 1))
-        count += request->addresses[lane] == request->addresses[last];
+        count += (request->addresses[lane] ^ request->addresses[last]) < bytes;
     return count;
 }
 
@@ -95,18 +96,18 @@ unsigned banks_turns(const struct request *request)
     unsigned turns = 1;
 
     FOR_LANES (lane, takes_turns(request) ? request->mask : 0)
-        turns = MAX(turns, count_same(request, lane));
+        turns = MAX(turns, count_same(request, lane, 1));
     return turns;
 }
 
-unsigned banks_count_addresses(const struct request *request)
+unsigned banks_count_places(const struct request *request, unsigned bytes)
 {
     unsigned count = 0;
 
     if (is_uniform(request))
         return 1;
     FOR_LANES (lane, request->mask)
-        count += count_same(request, lane) == 1;
+        count += count_same(request, lane, bytes) == 1;
     return count;
 }
 

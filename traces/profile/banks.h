@@ -28,7 +28,8 @@ struct banks_passes banks_passes(const struct request *request, bool is_local);
 /* The most lanes that must take turns at one address. */
 unsigned banks_turns(const struct request *request);
 
-unsigned banks_count_addresses(const struct request *request);
+/* The distinct aligned stretches of that size that it reaches. */
+unsigned banks_count_places(const struct request *request, unsigned bytes);
 
 /* Returns how many there are. */
 unsigned banks_list_lines(const struct request *request,

@@ -11,8 +11,6 @@ struct code *compile_kernel(const GPtrArray *modules, const char *name,
     struct code *code = kernel ? lower_kernel(kernel, is_relaxed, error) : NULL;
     g_autofree uint64_t *origins = NULL;
 
-    if (kernel && g_getenv("DEBUG_IR"))
-        LLVMDumpValue(kernel);
     LLVMContextDispose(context);
     if (!code)
         return NULL;

@@ -4,6 +4,8 @@
 
 #include "traces/profile/streams.h"
 
+#include <CL/cl.h>
+
 #define WARPS (LANES / WORK_LANES) /* in a wavefront */
 #define ROUTINE_SLOTS 16
 #define WORD_BYTES 4
@@ -146,6 +148,7 @@ void meter_op(struct meter *meter, const struct wavefront *wavefront,
                 meter->figures[op->space == CODE_LOCAL ? WORK_LOCAL_PASSES
                                                        : WORK_CACHE_PASSES] +=
                     class != WORK_CONSTANT;
+            meter->figures[WORK_TEXELS] += op->action == CODE_IMAGE_FIGURE;
             warp->access.ready = 0;
             result.ready += warp->now;
             issue(warp, class, op->slots);
@@ -262,6 +265,14 @@ struct tally *meter_end_group(struct meter *meter)
     return g_steal_pointer(&meter->tally);
 }
 
+static const struct machine_object *object_of(const struct meter *meter,
+                                              const struct request *request)
+{
+    uint64_t address = request->addresses[__builtin_ctzll(request->mask)];
+
+    return &meter->machine->objects[address >> CODE_OBJECT_SHIFT];
+}
+
 static void note_fetch(const struct meter *meter, struct warp *warp,
                        struct streams_outcome outcome)
 {
@@ -277,6 +288,17 @@ static void note_fetch(const struct meter *meter, struct warp *warp,
     warp->fetched_pages += outcome.late_pages;
 }
 
+/* Four channels take twice as long as one. */
+static unsigned texel_passes(const struct meter *meter,
+                             const struct request *request)
+{
+    const struct machine *machine = meter->machine;
+    uint32_t order =
+        machine->args[object_of(meter, request)->arg].image.channel_order;
+
+    return order >= CL_RGBA && order <= CL_ARGB ? 2 : 1;
+}
+
 static void access_cache(struct meter *meter, struct warp *warp,
                          const struct request *request)
 {
@@ -290,7 +312,7 @@ static void access_cache(struct meter *meter, struct warp *warp,
     if (op->action == CODE_WRITE_IMAGE)
         meter->figures[WORK_PIXEL_BYTES] += request->bytes;
     else if (op->class == WORK_IMAGE)
-        meter->figures[WORK_TEXELS] += request->bytes > 8 ? 2 : 1;
+        meter->figures[WORK_TEXELS] += texel_passes(meter, request);
     else
         meter->figures[WORK_CACHE_PASSES] +=
             MAX(banks_passes(request, false).count,
@@ -302,6 +324,18 @@ static void access_cache(struct meter *meter, struct warp *warp,
             MIN(outcome.arrival - start, code_latency(WORK_FETCH)), WORK_FETCH};
         note_fetch(meter, warp, outcome);
     }
+}
+
+/* What all lanes share comes as an operand, with no pass. */
+static void access_constant(struct meter *meter, const struct request *request)
+{
+    unsigned addresses = banks_count_places(request, 1);
+
+    if (addresses == 1)
+        return;
+    meter->figures[WORK_CONSTANT_PASSES] += addresses;
+    meter->figures[WORK_CONSTANT_BLOCKS] +=
+        banks_count_places(request, WORK_BLOCK_BYTES);
 }
 
 static void access_local(struct meter *meter, const struct request *request)
@@ -340,17 +374,9 @@ static void access_private(struct meter *meter, struct warp *warp,
     }
 }
 
-static enum code_space space_of(const struct meter *meter,
-                                const struct request *request)
-{
-    uint64_t address = request->addresses[__builtin_ctzll(request->mask)];
-
-    return meter->machine->objects[address >> CODE_OBJECT_SHIFT].space;
-}
-
 static void compare_widths(struct meter *meter, struct request request)
 {
-    enum code_space space = space_of(meter, &request);
+    enum code_space space = object_of(meter, &request)->space;
     uint64_t mask = request.mask;
     struct request_line lines[LANES];
 
@@ -382,7 +408,7 @@ void meter_access(struct meter *meter, const struct wavefront *wavefront,
                                   (uint32_t)(mask >> half * WORK_LANES), bytes};
 
         warp->access = (struct result){code_latency(class), class};
-        switch (space_of(meter, &request)) {
+        switch (object_of(meter, &request)->space) {
         case CODE_GLOBAL:
             meter->figures[WORK_GLOBAL_BYTES] +=
                 (double)bytes * __builtin_popcountll(request.mask);
@@ -392,10 +418,7 @@ void meter_access(struct meter *meter, const struct wavefront *wavefront,
             access_local(meter, &request);
             break;
         case CODE_CONSTANT:
-            /* What all lanes share comes as an operand, with no pass. */
-            if (banks_count_addresses(&request) > 1)
-                meter->figures[WORK_CONSTANT_PASSES] +=
-                    banks_count_addresses(&request);
+            access_constant(meter, &request);
             break;
         case CODE_PRIVATE:
             access_private(meter, warp, request);

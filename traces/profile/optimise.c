@@ -18,9 +18,12 @@ static const char late_passes[] =
     "early-cse,nary-reassociate,early-cse,loop-simplify,loop(loop-reduce),"
     "loop-unroll<O3>,early-cse,dce)";
 
-static const char *const llvm_options[] = {
-    "cpsim-profile", "-unroll-max-count=4", "-unroll-partial-threshold=240",
-    "-unroll-threshold-aggressive=600", "-scev-cheap-expansion-budget=12"};
+static const char *const llvm_options[] = {"cpsim-profile",
+                                           "-disable-vector-combine",
+                                           "-unroll-max-count=4",
+                                           "-unroll-partial-threshold=240",
+                                           "-unroll-threshold-aggressive=600",
+                                           "-scev-cheap-expansion-budget=12"};
 
 static void start_llvm(void)
 {
@@ -316,7 +319,7 @@ static LLVMValueRef build(LLVMContextRef context, const GPtrArray *modules,
         link_library(module, error);
     claim_builtins(module);
     keep_only(module, kernel);
-    run_passes(module, "always-inline,function(sroa)", error);
+    run_passes(module, "always-inline,function(sroa,scalarizer)", error);
     hide_divisors(kernel);
     run_passes(module, "default<O3>", error);
     /* Drivers unroll loops with barriers too, which LLVM would not. */

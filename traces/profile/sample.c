@@ -12,6 +12,7 @@
 #define LEAST_SAMPLES 4
 #define USUAL_SAMPLES 128
 #define MAX_SAMPLES 1024
+#define LINE_EFFORT 500 /* a new line tends to miss every cache of the host */
 #define WANTED_SPREAD 0.01
 /* The part of the budget that groups which all look alike may take. */
 #define EVEN_BUDGET_SHARE 0.1
@@ -27,6 +28,14 @@ struct sampler {
 static void clear_sample(void *sample)
 {
     g_free(((struct average_sample *)sample)->tally);
+}
+
+static uint64_t effort_of(const struct sampler *sampler)
+{
+    const struct machine *machine = sampler->machine;
+
+    return machine->effort +
+           LINE_EFFORT * streams_opened_lines(meter_streams(machine->meter));
 }
 
 static bool take(struct sampler *sampler, uint64_t group, bool is_edge)
@@ -68,7 +77,7 @@ static bool probe_neighbours(const struct sampler *sampler, uint64_t group)
         struct tally *tally;
 
         if (steps[i] == 0 || group + steps[i] >= sampler->groups - 1 ||
-            sampler->machine->effort > sampler->job->budget / 2)
+            effort_of(sampler) > sampler->job->budget / 2)
             continue;
         streams_expect_neighbour(meter_streams(sampler->machine->meter));
         tally = machine_run(sampler->machine, group + steps[i]);
@@ -82,7 +91,7 @@ static bool probe_neighbours(const struct sampler *sampler, uint64_t group)
 static bool has_enough(const struct sampler *sampler)
 {
     guint count = sampler->samples->len;
-    uint64_t effort = sampler->machine->effort;
+    uint64_t effort = effort_of(sampler);
 
     if (count == sampler->groups || count == MAX_SAMPLES ||
         effort > sampler->job->budget)
@@ -142,7 +151,7 @@ static bool sample(const struct sample_job *job, bool is_in_order,
     is_done = is_in_order ? take_in_order(&sampler) : take_scattered(&sampler);
     if (is_done)
         average_samples(machine, samples, sampler.groups, trace);
-    *effort += machine->effort;
+    *effort += effort_of(&sampler);
     return is_done;
 }
 

@@ -12,7 +12,7 @@
 #define WINDOW_OPS 1024
 /* The same for an op that no load waits for. Compilers interleave few chains.
  */
-#define ARITHMETIC_WINDOW_OPS 24
+#define ARITHMETIC_WINDOW_OPS 8
 
 struct scheduler {
     struct code *code;

@@ -3,6 +3,10 @@
 #include <math.h>
 
 #define SECTORS (WORK_LINE_BYTES / WORK_SECTOR_BYTES)
+/* Groups are in step if they open a line after as many others, give or take. */
+#define STEP_LINES 48
+#define STEP_DIVISOR 8
+#define IN_STEP_SHARE 0.8
 #define TIME_BINS 32
 /* Atomics within this many bytes queue for the same slice of the cache. */
 #define SLICE_BYTES 512
@@ -12,6 +16,7 @@
 struct line {
     uint64_t arrival;
     uint32_t group, time;
+    uint32_t rank; /* among the lines in the order that the group opened them */
     uint32_t bytes[SECTORS]; /* that `group` has touched */
     uint8_t seen, shared;    /* sectors of at least one group, and two */
 };
@@ -29,6 +34,8 @@ struct stream {
     uint32_t *pages; /* the latest group that touched each */
     struct slice *slices;
     struct range extent, window;
+    uint32_t opened;         /* lines, by this group */
+    double met, met_in_step; /* lines that an earlier group opened too */
     double seen_sectors, lone_sectors, hottest;
     double neighbours_pages, shared_pages; /* the second is a share */
     double reused_sectors[TIME_BINS];
@@ -41,6 +48,7 @@ struct streams {
     struct trace_stream *sums;
     uint32_t group, anchor, sampled; /* the anchor is no neighbour */
     bool is_neighbour;
+    uint64_t opened_lines;
     /* In reads of lines by the group: now, and by the time since the last. */
     uint32_t time;
     double returns[TIME_BINS], return_times[TIME_BINS];
@@ -187,10 +195,17 @@ static struct line *open_line(const struct streams *streams, uint32_t index,
         stream->slices = g_new0(struct slice, bytes / SLICE_BYTES + 1);
     }
     line = &stream->lines[number];
-    if (line->group != streams->group)
-        *line = (struct line){.group = streams->group,
-                              .seen = line->seen,
-                              .shared = line->shared};
+    if (line->group == streams->group)
+        return line;
+    stream->opened++;
+    stream->met += line->group != 0;
+    stream->met_in_step +=
+        line->group != 0 && labs((long)line->rank - stream->opened) <=
+                                MAX(STEP_LINES, stream->opened / STEP_DIVISOR);
+    *line = (struct line){.group = streams->group,
+                          .rank = stream->opened,
+                          .seen = line->seen,
+                          .shared = line->shared};
     return line;
 }
 
@@ -208,6 +223,7 @@ static void touch_line(struct streams *streams,
     unsigned had = sectors_of(line->bytes), sent = sectors_of(asked->bytes);
 
     if (sent & ~had) {
+        streams->opened_lines += had == 0;
         note_first_touch(streams, index, number, had, sent & ~had);
         line->arrival = now + code_latency(WORK_FETCH);
     }
@@ -293,6 +309,7 @@ void streams_end_group(struct streams *streams)
             stream->shared_pages =
                 MAX(stream->shared_pages,
                     stream->neighbours_pages / sums->figures[WORK_OWN_PAGES]);
+        stream->opened = 0;
         stream->neighbours_pages = 0;
         stream->window = (struct range){0};
         memset(stream->reused_sectors, 0, sizeof stream->reused_sectors);
@@ -300,6 +317,11 @@ void streams_end_group(struct streams *streams)
     memset(streams->returns, 0, sizeof streams->returns);
     memset(streams->return_times, 0, sizeof streams->return_times);
     streams->is_neighbour = false;
+}
+
+uint64_t streams_opened_lines(const struct streams *streams)
+{
+    return streams->opened_lines;
 }
 
 uint64_t streams_extent_bytes(const struct streams *streams, uint32_t stream)
@@ -326,5 +348,6 @@ void streams_complete(const struct streams *streams, uint32_t index,
     figures[WORK_LONE_PAGES] =
         fmax(figures[WORK_OWN_PAGES] * (1 - stream->shared_pages),
              figures[WORK_OWN_SECTORS] * WORK_SECTOR_BYTES / WORK_PAGE_BYTES);
+    average->is_in_step = stream->met_in_step > IN_STEP_SHARE * stream->met;
     figures[WORK_HOTTEST] = stream->hottest / MAX(1, sampled - 1);
 }

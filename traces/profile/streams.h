@@ -32,6 +32,9 @@ struct streams_outcome streams_touch(struct streams *streams,
                                      const struct request_line *lines,
                                      unsigned line_count, uint64_t now);
 
+/* The lines that groups have touched for the first time, in all. */
+uint64_t streams_opened_lines(const struct streams *streams);
+
 /* From the lowest to the highest address that any group has touched. */
 uint64_t streams_extent_bytes(const struct streams *streams, uint32_t stream);
 
