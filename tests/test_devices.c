@@ -33,7 +33,7 @@ TEST(a_shown_device_is_a_device_file)
 {
     succeed("cpsim devices h200 >shown.ini && cpsim devices shown.ini | cmp - "
             "shown.ini");
-    assert_contains(read_file("shown.ini"), "4253GB/s");
+    assert_contains(read_file("shown.ini"), "4250GB/s");
     assert_contains(succeed("cpsim devices").out, "ideal");
 }
 

@@ -411,5 +411,4 @@ void test_inputs(struct tally *tally)
     };
 
     RUN_TESTS(tally, tests);
-    forget(NULL);
 }

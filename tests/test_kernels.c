@@ -99,9 +99,9 @@ TEST(resident_groups_hide_latency_until_the_lanes_are_full)
                      4 * US);
     assert_int_equal(time_ns("", "groups=32 group-size=32\nphase ops=1000"),
                      8 * US);
+    /* Each result that a warp waits for costs it 3 cycles beyond the slot. */
     assert_int_equal(
-        time_ns("", "groups=4 group-size=32\nphase ops=1000 chain=100"),
-        1 * US);
+        time_ns("", "groups=4 group-size=32\nphase ops=1000 chain=100"), 1300);
     assert_int_equal(time_ns(" compute.clock=2GHz",
                              "groups=4 group-size=32\nphase ops=1000"),
                      2 * US);
@@ -170,7 +170,7 @@ TEST(a_launch_that_cannot_fit_is_refused_by_its_limit)
         {"", "local=40KiB",
          "49153 bytes of local memory, but compute.max_local is 49152"},
         {"", "group-size=1024 registers=65",
-         "66560 registers, but compute.registers_per_unit"},
+         "73728 registers, but compute.registers_per_unit"},
         {" compute.local_per_unit=8KiB", "",
          "9217 bytes of local memory with the overhead"},
         {" compute.items_per_unit=64", "group-size=65",
@@ -215,19 +215,42 @@ TEST(an_unfinished_launch_borrows_a_time_or_is_left_out)
     assert_int_equal(run->summary->launch_counts[LAUNCH_LEFT_OUT], 1);
 }
 
-TEST(kernels_that_shared_a_cpu_take_their_time_alone)
+TEST(a_time_from_a_cpu_is_never_used)
 {
-    const struct run *run = simulate(
-        "ideal",
-        "device d cpu units=2\n" QUEUE
-        "kernel wide groups=100 group-size=1\nkernel narrow\n"
-        "a = launch q wide ran=0+1000\nb = launch q wide ran=0+2000\n"
-        "c = launch q narrow ran=5000+1000\nd = launch q narrow ran=5000+1000\n"
-        "e = launch q narrow ran=8000+1000\nf = launch q wide ran=8000+1500\n");
+    const char *text = "device d cpu\nqueue q\nkernel k group-size=32\n"
+                       "profile p\nphase ops=1000\nlaunch q k %s ran=0+500\n";
 
-    for (const char *name = "abcdef"; *name; name++)
-        assert_int_equal(times_of(run, format("%c", *name))->alone_ns, 1000);
-    assert_int_equal(run->summary->launch_counts[LAUNCH_CPU_PLACEHOLDER], 6);
+    assert_int_equal(
+        simulate(PLAIN, format(text, "profile=p"))->timeline->makespan_ns,
+        4 * US);
+    assert_contains(try_simulate(PLAIN, format(text, ""))->error->message,
+                    "test.trace:7: cannot launch k: it ran on a CPU");
+}
+
+static struct launch_time time_from(const char *model, const char *device)
+{
+    return simulate(device, format("device d model=\"%s\"\nqueue q\n"
+                                   "kernel k groups=1e6 group-size=256\n"
+                                   "profile p\nphase ops=1 global=1KiB\n"
+                                   "launch q k profile=p ran=0+1000000\n",
+                                   model))
+        ->launches->times[0];
+}
+
+TEST(a_time_from_a_gpu_is_scaled_by_the_models_ratio)
+{
+    const char *h100 = "NVIDIA H100 80GB HBM3";
+
+    assert_int_equal(time_from(h100, "h100").source, LAUNCH_MEASURED);
+    assert_near(time_from(h100, "h100").alone_ns, 1 * MS, 0);
+    assert_int_equal(time_from(h100, "h200").source, LAUNCH_SCALED);
+    assert_near(time_from(h100, "h200").alone_ns, MS * 3050 / 4250, 2 * US);
+    assert_near(time_from(h100, "h100 memory.bandwidth=1525GB/s").alone_ns,
+                2 * MS, 2 * US);
+    assert_near(time_from("NVIDIA H200", "h100").alone_ns, MS * 4250 / 3050,
+                2 * US);
+    /* With no figures for the recording GPU there is no ratio. */
+    assert_int_equal(time_from("Another GPU", "h100").source, LAUNCH_PROFILED);
 }
 
 void test_kernels(struct tally *tally)
@@ -248,7 +271,8 @@ void test_kernels(struct tally *tally)
         cmocka_unit_test(a_launch_that_cannot_fit_is_refused_by_its_limit),
         cmocka_unit_test(a_recorded_time_names_its_source),
         cmocka_unit_test(an_unfinished_launch_borrows_a_time_or_is_left_out),
-        cmocka_unit_test(kernels_that_shared_a_cpu_take_their_time_alone),
+        cmocka_unit_test(a_time_from_a_cpu_is_never_used),
+        cmocka_unit_test(a_time_from_a_gpu_is_scaled_by_the_models_ratio),
     };
 
     RUN_TESTS(tally, tests);

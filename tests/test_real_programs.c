@@ -11,7 +11,7 @@ static const char *record_and_run(const char *program)
     assert_string_equal(
         query("real.db",
               "SELECT count(*) FROM commands WHERE outcome <> 'complete'"
-              " OR time_source <> 'cpu_placeholder'"),
+              " OR time_source <> 'profiled'"),
         "0");
     assert_string_equal(
         query("real.db",

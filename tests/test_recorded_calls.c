@@ -6,8 +6,9 @@ static const char *record_via(const char *route, const char *scenario)
 {
     succeed("cpsim record --via %s -o calls.trace -- scenario %s", route,
             scenario);
-    return succeed("sed -E '1,/^device/d; /^(e. = )?(think|build|device)/d; s/ "
-                   "ran=[0-9+]+$/ timed/'"
+    return succeed("sed -E '1,/^device/d; /^(e. = )?(think|build|device)/d;"
+                   " /^(profile|  )/d; s/ (profile|access)=[^ ]+//;"
+                   " s/ ran=[0-9+]+$/ timed/'"
                    " calls.trace")
         .out;
 }
@@ -87,7 +88,7 @@ TEST(launches_keep_shapes_arguments_and_local_memory)
         "launch q0 tiled group-size=auto offset=0x5 args=,,,2 timed\n"
         "launch q0 tiled global=1 group-size=1 args=,local:8B,,1,0 timed\n");
 
-    assert_int_equal(run->summary->launch_counts[LAUNCH_CPU_PLACEHOLDER], 3);
+    assert_int_equal(run->summary->launch_counts[LAUNCH_PROFILED], 3);
     assert_true(run->summary->build_ns > 0);
 }
 
@@ -108,8 +109,8 @@ TEST(failed_calls_leave_no_command_and_the_unmodelled_is_named)
         "e2 = launch q0 add_one args=b0,100000 after=e1 event unfinished\n"
         "set e1 failed\nwait e2\n");
 
-    assert_contains(run->summary->warnings->pdata[0], "terminated");
-    assert_contains(run->summary->warnings->pdata[1],
+    assert_contains(run->summary->warnings->pdata[1], "terminated");
+    assert_contains(run->summary->warnings->pdata[0],
                     "not modelled: the time of native kernels");
 }
 

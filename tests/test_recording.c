@@ -102,7 +102,7 @@ static void check_cut_short(const char *path)
     struct outcome outcome = succeed("cpsim run %s -d h100 --no-db", path);
 
     assert_contains(outcome.err, "cut short");
-    assert_contains(read_file(path), "launch q0 add_one args=b0,100000 ran=");
+    assert_contains(read_file(path), " args=b0,100000 ran=");
 }
 
 TEST(a_crash_leaves_a_trace)
@@ -133,7 +133,9 @@ TEST(killing_the_whole_process_group_leaves_a_trace)
 {
     /* The shell's output stays open until the trace has been written. */
     succeed(START_HANGING "kill -KILL -$!");
-    check_cut_short("killed.trace");
+    assert_true(read_trace("killed.trace")->is_cut_short);
+    assert_contains(shell("cpsim run killed.trace -d h100").err,
+                    "cannot launch add_one: it ran on a CPU");
 }
 
 TEST(a_failed_recording_keeps_the_old_trace_and_leaves_no_litter)

@@ -14,6 +14,7 @@ struct code *compile_kernel(const GPtrArray *modules, const char *name,
     LLVMContextDispose(context);
     if (!code)
         return NULL;
+    offsets_fold(code);
     price_code(code);
     predicate_code(code);
     origins = flow_analyse(code);

@@ -8,6 +8,13 @@
 struct code *compile_kernel(const GPtrArray *modules, const char *name,
                             bool is_relaxed, GError **error);
 
+/* offsets.c: lets accesses add small constants themselves. */
+void offsets_fold(struct code *code);
+
+/* halves.c: says, by value, whether its upper half is used. The caller frees
+ * the array. */
+bool *halves_find_wide(const struct code *code);
+
 /* price.c: says which instructions each op would be. */
 void price_code(struct code *code);
 

@@ -110,7 +110,8 @@ static struct parts lower_compare_in_place(struct lowering *lowering,
 /* Flags that only the launch decides are taken to cover everything. */
 static unsigned fence_of(struct lowering *lowering, LLVMValueRef call)
 {
-    const struct code_value *flags = CODE_AT(lowering->code, value, SCALAR(0));
+    uint32_t index = SCALAR(0); /* may move the values */
+    const struct code_value *flags = CODE_AT(lowering->code, value, index);
 
     return WORK_FENCE_LOCAL * (flags->origin == CODE_FIXED
                                    ? flags->constant & CLK_FENCES

@@ -3,7 +3,6 @@
 #include "traces/profile/compile.h"
 
 #define MAX_LOGIC_INPUTS 3
-#define MAX_OFFSET_BYTES (1 << 23)
 #define ENTRY_SLOTS 3
 #define GLOBAL_ID_SLOTS 7
 #define ID_STEPS 8
@@ -27,80 +26,6 @@ struct pricer {
 static uint64_t constant_of(const struct pricer *pricer, uint32_t value)
 {
     return CODE_AT(pricer->code, value, value)->constant;
-}
-
-static bool adds_offset(const struct pricer *pricer, const struct code_op *op)
-{
-    return op && op->action == CODE_ADD &&
-           code_is_fixed(pricer->code, op->inputs[1]);
-}
-
-/* An access adds a small constant itself, and two constants add up to one. */
-static void fold_offset(const struct pricer *pricer, struct code_op *op)
-{
-    const struct code_op *sum = pricer->uses[op->inputs[0]].definition;
-    uint64_t offset;
-
-    if (!adds_offset(pricer, sum))
-        return;
-    offset = constant_of(pricer, sum->inputs[1]);
-    if (adds_offset(pricer, op) && op->bits == sum->bits)
-        op->inputs[1] = code_fix(pricer->code,
-                                 (offset + constant_of(pricer, op->inputs[1])) &
-                                     code_mask(op->bits));
-    else if (code_accesses_memory(op) && op->action != CODE_READ_IMAGE &&
-             op->action != CODE_WRITE_IMAGE &&
-             offset + MAX_OFFSET_BYTES < 2 * MAX_OFFSET_BYTES)
-        op->constant += offset;
-    else
-        return;
-    op->inputs[0] = sum->inputs[0];
-}
-
-/* Addresses of local and private memory take one register. */
-static bool needs_upper_half(const struct pricer *pricer,
-                             const struct code_op *op, unsigned input)
-{
-    bool passes_low_bits =
-        op->action <= CODE_MULTIPLY ||
-        (op->action >= CODE_AND && op->action <= CODE_SHIFT_LEFT) ||
-        op->action == CODE_SELECT || op->action == CODE_INDEX;
-
-    if (code_accesses_memory(op) && input == 0)
-        return op->space == CODE_GLOBAL || op->space == CODE_CONSTANT;
-    return !passes_low_bits || (op->bits > 32 && pricer->is_wide[*op->outputs]);
-}
-
-static bool widen(const struct pricer *pricer, uint32_t value, bool is_wide)
-{
-    bool is_news = is_wide && !pricer->is_wide[value];
-
-    pricer->is_wide[value] |= is_wide;
-    return is_news;
-}
-
-static bool widen_block(const struct pricer *pricer,
-                        const struct code_block *block)
-{
-    bool is_news = false;
-
-    for (unsigned e = 0; e < code_edge_count(block); e++) {
-        const GArray *copies = block->edges[e].copies;
-
-        for (guint i = 0; i < copies->len; i++) {
-            struct code_copy copy = g_array_index(copies, struct code_copy, i);
-
-            is_news |= widen(pricer, copy.from, pricer->is_wide[copy.to]);
-        }
-    }
-    for (guint i = block->ops->len; i-- > 0;) {
-        const struct code_op *op = CODE_AT(block, op, i);
-
-        for (unsigned j = 0; j < op->input_count; j++)
-            is_news |=
-                widen(pricer, op->inputs[j], needs_upper_half(pricer, op, j));
-    }
-    return is_news;
 }
 
 static void set(struct code_op *op, enum work_class class, unsigned slots)
@@ -418,23 +343,9 @@ static void price_op(const struct pricer *pricer, struct code_op *op)
     }
 }
 
-static void fold_offsets(struct code *code)
+void price_code(struct code *code)
 {
-    g_autofree struct code_use *uses = code_find_uses(code);
-    struct pricer pricer = {.code = code, .uses = uses};
-
-    for (guint b = 0; b < code->blocks->len; b++) {
-        const struct code_block *block = CODE_AT(code, block, b);
-
-        for (guint i = 0; i < block->ops->len; i++)
-            fold_offset(&pricer, CODE_AT(block, op, i));
-    }
-    code_prune(code);
-}
-
-static void price_blocks(struct code *code)
-{
-    g_autofree bool *is_wide = g_new0(bool, code->values->len);
+    g_autofree bool *is_wide = halves_find_wide(code);
     g_autofree bool *has_divided = g_new0(bool, code->values->len);
     g_autofree struct leaves *leaves = g_new0(struct leaves, code->values->len);
     g_autofree struct code_op **products =
@@ -443,11 +354,6 @@ static void price_blocks(struct code *code)
                             leaves, products, 0};
 
     pricer.uses = code_find_uses(code);
-    for (bool is_news = true; is_news;) {
-        is_news = false;
-        for (guint b = code->blocks->len; b-- > 0;)
-            is_news |= widen_block(&pricer, CODE_AT(code, block, b));
-    }
     for (; pricer.block < code->blocks->len; pricer.block++) {
         const struct code_block *block = CODE_AT(code, block, pricer.block);
 
@@ -462,10 +368,4 @@ static void price_blocks(struct code *code)
                 MIN(32, CODE_AT(code, value, i)->bits);
     CODE_AT(code, block, 0)->extra_slots = ENTRY_SLOTS + code->params->len;
     g_free(pricer.uses);
-}
-
-void price_code(struct code *code)
-{
-    fold_offsets(code);
-    price_blocks(code);
 }
