@@ -169,11 +169,13 @@ static void find_demands(struct context *context)
     double mixture =
         misses_ratio(4 * sums->read_bytes * sums->write_bytes, bytes * bytes);
 
+    traffic->store_cycles = sums->part_lines * requests +
+                            (sums->write_sectors + sums->atomic_sectors) *
+                                WORK_SECTOR_BYTES /
+                                (double)unit->write_width_bytes;
     traffic->port_cycles = fmax(
         sums->read_sectors * WORK_SECTOR_BYTES / (double)unit->read_width_bytes,
-        (sums->read_lines + sums->part_lines) * requests +
-            (sums->write_sectors + sums->atomic_sectors) * WORK_SECTOR_BYTES /
-                (double)unit->write_width_bytes);
+        sums->read_lines * requests + traffic->store_cycles);
     traffic->cache_ns =
         fmax(sums->read_lines * requests / memory->cache_requests_per_ns,
              sums->read_sectors * WORK_SECTOR_BYTES /

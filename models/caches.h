@@ -23,7 +23,8 @@ struct caches_wait {
 
 /* Of one work-group. */
 struct caches_traffic {
-    double port_cycles; /* on the way from and to its unit */
+    double port_cycles;  /* on the way from and to its unit */
+    double store_cycles; /* the part of those that writes take */
     double cache_ns, memory_ns, atomics_ns; /* for which it occupies each */
     double memory_bytes;
     /* A warp's mean wait for what the group has not touched before, and for

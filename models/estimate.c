@@ -73,7 +73,9 @@ static void sum_phases(struct group *group)
 
     group->turnaround = compute->turnaround_cycles +
                         group->warps * compute->turnaround_per_warp_cycles;
-    group->waiting = group->alone = group->turnaround;
+    /* A warp's later requests stand behind its own stores. */
+    group->waiting = group->alone =
+        group->turnaround + traffic->store_cycles / group->warps;
     for (uint32_t i = 0; i < group->phase_count; i++) {
         const struct phase_cost *cost = &group->costs[i];
         double repeat = group->phases[i].repeat;

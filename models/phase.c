@@ -31,6 +31,7 @@ static void add_arithmetic(const struct device *device, const double *ops,
     const struct device_compute *compute = &device->compute;
     double width = (double)compute->simd_width;
     double slots = 0, fp64 = ops[WORK_FP64], special = ops[WORK_SPECIAL];
+    double products = ops[WORK_MULTIPLY] + 2 * ops[WORK_WIDE];
 
     for (enum work_class i = 0; i < WORK_CLASSES; i++) {
         slots += ops[i] * slots_of(device, i);
@@ -39,12 +40,16 @@ static void add_arithmetic(const struct device *device, const double *ops,
             fp64 += ops[i] * slots_of(device, i) * device->routines.fp64_share;
     }
     demands[PHASE_ISSUE] = slots * width / (double)compute->lanes;
+    /* Additions and moves take whichever of these lanes are free. */
     demands[PHASE_LOGIC] =
-        ops[WORK_LOGIC] * width / (double)compute->logic_lanes;
+        width *
+        fmax(ops[WORK_LOGIC] / (double)compute->logic_lanes,
+             (ops[WORK_LOGIC] + ops[WORK_INT] + products) /
+                 (double)(compute->logic_lanes + compute->multiply_lanes));
     /* The lanes that multiply integers are among those that add floats. */
-    demands[PHASE_MULTIPLY] = (ops[WORK_MULTIPLY] + 2 * ops[WORK_WIDE]) *
-                                  width / (double)compute->multiply_lanes +
-                              ops[WORK_FP32] * width / (double)compute->lanes;
+    demands[PHASE_MULTIPLY] =
+        products * width / (double)compute->multiply_lanes +
+        ops[WORK_FP32] * width / (double)compute->lanes;
     demands[PHASE_FP64] = fp64 * width / (double)compute->fp64_lanes;
     demands[PHASE_SPECIAL] = special * width / (double)compute->special_lanes;
 }
@@ -53,6 +58,15 @@ static void add_arithmetic(const struct device *device, const double *ops,
 static double extra_passes(double passes, double requests)
 {
     return requests > 0 ? fmax(0, passes / requests - 1) : 0;
+}
+
+/* A warp's requests are served in order, so the one that it awaits stands
+ * behind the extra passes of the others. */
+static double passes_in_line(const struct trace_phase *phase,
+                             enum work_figure passes, enum work_class class)
+{
+    return extra_passes(phase->figures[passes], phase->ops[class]) *
+           fmax(0, phase->ops[class] - phase->chain[class]);
 }
 
 static double latency_of(const struct device *device,
@@ -129,7 +143,10 @@ static void find_path(const struct device *device,
     }
     for (int i = PHASE_REGISTERS; i < PHASE_LOAD_STORE; i++)
         busiest = fmax(busiest, cost->demands[i]);
-    cost->loads += unlucky * traffic->spread.cycles;
+    cost->loads += unlucky * traffic->spread.cycles +
+                   WORK_ROW_BYTES / (double)device->compute.local_width_bytes *
+                       (passes_in_line(phase, WORK_CACHE_PASSES, WORK_GLOBAL) +
+                        passes_in_line(phase, WORK_LOCAL_PASSES, WORK_LOCAL));
     cost->path =
         fmax(own * cost->demands[PHASE_ISSUE] + stalls, own * busiest) +
         cost->loads;

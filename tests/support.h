@@ -33,6 +33,8 @@ void test_litmus(struct tally *tally);
 void test_host(struct tally *tally);
 void test_copies(struct tally *tally);
 void test_kernels(struct tally *tally);
+void test_model(struct tally *tally);
+void test_accuracy(struct tally *tally);
 void test_oracle(struct tally *tally);
 void test_waves(struct tally *tally);
 void test_cli(struct tally *tally);

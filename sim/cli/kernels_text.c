@@ -52,7 +52,7 @@ static void print_occupancy(const struct kernels_entry *entry)
     printf(HEADING, entry->launch_count > 1 ? "Longest" : "Launch");
     if (entry->launch_count > 1)
         printf("%s, ", quantity_format_time(entry->longest_ns).text);
-    printf("%" PRIu64 " work-group%s of %" PRIu64 ", %.2f waves\n",
+    printf("%" PRIu64 " work-group%s of %" PRIu64 ", %.3g waves\n",
            PLURAL(work->groups, "s"), work->group_size, entry->waves);
     printf(HEADING "%.0f%%, %" PRIu64
                    " work-group%s on a unit, limited by %s\n",

@@ -1,4 +1,5 @@
-/* The kernels whose times on an H100 are in behaviour.csv. */
+/* The kernels whose times on an H100 (driver 580.178.04) are in behaviour.csv. Those come
+ * from profiling events, and so include about 5 us for an empty launch. */
 
 #define STEP(x) x = x * 0.999f + 0.5f
 

@@ -34,6 +34,9 @@ static void start_llvm(void)
     LLVMInitializeNVPTXTargetInfo();
     LLVMInitializeNVPTXTarget();
     LLVMInitializeNVPTXTargetMC();
+    LLVMInitializeAMDGPUTargetInfo();
+    LLVMInitializeAMDGPUTarget();
+    LLVMInitializeAMDGPUTargetMC();
     LLVMParseCommandLineOptions(G_N_ELEMENTS(llvm_options), llvm_options, NULL);
     g_once_init_leave(&is_started, 1);
 }
@@ -227,11 +230,13 @@ static LLVMModuleRef link_units(LLVMContextRef context,
     return whole;
 }
 
-static void run_passes(LLVMModuleRef module, const char *list, GError **error)
+static void run_passes_for(const char *target, const char *triple,
+                           LLVMModuleRef module, const char *list,
+                           GError **error)
 {
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     LLVMTargetMachineRef machine = LLVMCreateTargetMachine(
-        LLVMGetTargetFromName("nvptx64"), CLANG_TARGET, "", "",
+        LLVMGetTargetFromName(target), triple, "", "",
         LLVMCodeGenLevelAggressive, LLVMRelocDefault, LLVMCodeModelDefault);
     LLVMErrorRef problem;
 
@@ -248,6 +253,25 @@ static void run_passes(LLVMModuleRef module, const char *list, GError **error)
     }
     LLVMDisposeTargetMachine(machine);
     LLVMDisposePassBuilderOptions(options);
+}
+
+static void run_passes(LLVMModuleRef module, const char *list, GError **error)
+{
+    run_passes_for("nvptx64", CLANG_TARGET, module, list, error);
+}
+
+/* Drivers replace a loop that counts bits. LLVM's NVPTX back end does not say
+ * that it has the instruction, but its AMDGPU one does. */
+static void replace_counting_loops(LLVMValueRef kernel, GError **error)
+{
+    static const char *const targeted[] = {"target-cpu", "target-features"};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(targeted); i++)
+        LLVMRemoveStringAttributeAtIndex(kernel, OF_FUNCTION, targeted[i],
+                                         (unsigned)strlen(targeted[i]));
+    run_passes_for("amdgcn", "amdgcn--", LLVMGetGlobalParent(kernel),
+                   "function(loop(loop-idiom,loop-deletion),simplifycfg)",
+                   error);
 }
 
 static void keep_only(LLVMModuleRef module, LLVMValueRef kernel)
@@ -322,6 +346,7 @@ static LLVMValueRef build(LLVMContextRef context, const GPtrArray *modules,
     run_passes(module, "always-inline,function(sroa,scalarizer)", error);
     hide_divisors(kernel);
     run_passes(module, "default<O3>", error);
+    replace_counting_loops(kernel, error);
     /* Drivers unroll loops with barriers too, which LLVM would not. */
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
          function = LLVMGetNextFunction(function))

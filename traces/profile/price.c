@@ -306,6 +306,36 @@ static void price_by_size(const struct pricer *pricer, struct code_op *op)
         set(op, WORK_LOGIC, words);
 }
 
+static bool is_zero(const struct pricer *pricer, uint32_t value)
+{
+    return code_is_fixed(pricer->code, value) &&
+           constant_of(pricer, value) == 0;
+}
+
+/* An "and" also says whether its result is zero. And in "x + (c ? y : 0)", the
+ * condition switches the addition off. */
+static void absorb_condition(const struct pricer *pricer,
+                             const struct code_op *op)
+{
+    bool ignores_zero = op->action == CODE_ADD || op->action == CODE_OR ||
+                        op->action == CODE_XOR;
+
+    for (unsigned i = 0; i < op->input_count; i++) {
+        struct code_op *source = sole_source(pricer, op, i);
+
+        if (source &&
+            (op->action == CODE_COMPARE
+                 ? source->action == CODE_AND && source->slots == op->slots &&
+                       is_zero(pricer, op->inputs[1])
+                 : ignores_zero && source->action == CODE_SELECT &&
+                       (is_zero(pricer, source->inputs[1]) ||
+                        is_zero(pricer, source->inputs[2])))) {
+            source->slots = 0;
+            return;
+        }
+    }
+}
+
 static void price_op(const struct pricer *pricer, struct code_op *op)
 {
     switch (op->action) {
@@ -357,9 +387,12 @@ void price_code(struct code *code)
     for (; pricer.block < code->blocks->len; pricer.block++) {
         const struct code_block *block = CODE_AT(code, block, pricer.block);
 
-        for (guint i = 0; i < block->ops->len; i++)
-            if (!CODE_AT(block, op, i)->is_priced)
-                price_op(&pricer, CODE_AT(block, op, i));
+        for (guint i = 0; i < block->ops->len; i++) {
+            if (CODE_AT(block, op, i)->is_priced)
+                continue;
+            price_op(&pricer, CODE_AT(block, op, i));
+            absorb_condition(&pricer, CODE_AT(block, op, i));
+        }
     }
     /* From here on, a value's bits are those that it keeps in registers. */
     for (guint i = 0; i < code->values->len; i++)
