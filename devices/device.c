@@ -97,6 +97,7 @@ static const struct key keys[] = {
     SIZE("compute.constant_cache", compute.constant_cache_bytes),
     CYCLES("compute.constant_miss", compute.constant_miss_cycles),
     SHARE("compute.overlap_loss", compute.overlap_loss),
+    SHARE("compute.barrier_overlap_loss", compute.barrier_overlap_loss),
     SHARE("compute.drain", compute.drain),
     CYCLES("compute.barrier", compute.barrier_cycles),
     CYCLES("compute.barrier_per_warp", compute.barrier_per_warp_cycles),

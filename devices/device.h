@@ -26,7 +26,7 @@ struct device_compute {
     double local_cycles, pass_cycles, image_cycles;
     double constant_cycles, constant_pass_cycles, constant_miss_cycles;
     uint64_t constant_cache_bytes;
-    double overlap_loss, drain;
+    double overlap_loss, barrier_overlap_loss, drain;
     double barrier_cycles, barrier_per_warp_cycles, global_fence_cycles;
 };
 

@@ -12,8 +12,9 @@ struct group {
     double demands[PHASE_RESOURCES];
     double alone; /* its life with the device to itself */
     double turnaround;
-    double waiting;  /* the same, were its warps never in each other's way */
-    double queueing; /* what that grows by with the memory half busy */
+    double waiting;     /* the same, were its warps never in each other's way */
+    double queueing;    /* what that grows by with the memory half busy */
+    double hiding_loss; /* when other groups fill its waits */
     struct caches_traffic traffic;
 };
 
@@ -24,15 +25,19 @@ struct wave {
 
 /* Two things that can overlap take longer than the longer of them, and most so
  * when they are equal. */
-static double overlap(const struct group *group, double one, double other)
+static double overlap_with(double loss, double one, double other)
 {
-    double loss = group->device->compute.overlap_loss;
     double longer = fmax(one, other), shorter = fmin(one, other), power;
 
     if (shorter == 0 || loss == 0)
         return longer;
     power = M_LN2 / log1p(loss);
     return longer * pow(1 + pow(shorter / longer, power), 1 / power);
+}
+
+static double overlap(const struct group *group, double one, double other)
+{
+    return overlap_with(group->device->compute.overlap_loss, one, other);
 }
 
 /* How long so many groups keep a unit busy. A warp stays with its scheduler, so
@@ -76,10 +81,14 @@ static void sum_phases(struct group *group)
     /* A warp's later requests stand behind its own stores. */
     group->waiting = group->alone =
         group->turnaround + traffic->store_cycles / group->warps;
+    group->hiding_loss = compute->overlap_loss;
     for (uint32_t i = 0; i < group->phase_count; i++) {
         const struct phase_cost *cost = &group->costs[i];
         double repeat = group->phases[i].repeat;
 
+        /* Barriers make the warps wait, and then work, all at once. */
+        if (group->phases[i].fence && group->warps > 1)
+            group->hiding_loss = compute->barrier_overlap_loss;
         for (int j = 0; j < PHASE_PORT; j++)
             group->demands[j] += repeat * cost->demands[j];
         group->alone += repeat * phase_cycles(group, i);
@@ -116,8 +125,9 @@ static double life_in(const struct group *group, struct wave wave)
     double busy = overlap(group, busy_cycles(group, wave.on_unit),
                           demand_of(group, wave, PHASE_CACHE));
     /* A group that has its unit to itself has its demands in `alone`. */
-    double life = wave.on_unit > 1 ? overlap(group, group->alone, busy)
-                                   : fmax(group->alone, busy);
+    double life = wave.on_unit > 1
+                      ? overlap_with(group->hiding_loss, group->alone, busy)
+                      : fmax(group->alone, busy);
 
     life =
         with_queue(life, group->queueing, demand_of(group, wave, PHASE_MEMORY));

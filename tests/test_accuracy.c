@@ -71,7 +71,7 @@ TEST(empty_groups_go_at_the_h100s_rate)
 
 TEST(barriers_cost_what_they_do_on_the_h100)
 {
-    check_rows("^uneven", 0.07, 0.15);
+    check_rows("^uneven", 0.04, 0.08);
     check_rows("^local_store_", 0.16, 0.32);
 }
 
