@@ -113,6 +113,7 @@ static const struct key keys[] = {
     CYCLES("unit_cache.latency", unit_cache.latency_cycles),
     WIDTH("unit_cache.read_width", unit_cache.read_width_bytes),
     WIDTH("unit_cache.write_width", unit_cache.write_width_bytes),
+    COUNT("unit_cache.write_buffer", unit_cache.merged_lines, 0, 1000000),
     SIZE("memory.size", memory.bytes),
     SIZE("memory.max_allocation", memory.max_allocation_bytes),
     SIZE("memory.constant", memory.constant_bytes),

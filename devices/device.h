@@ -36,7 +36,8 @@ struct device_routines {
 };
 
 struct device_unit_cache {
-    uint64_t bytes, least_bytes, read_width_bytes, write_width_bytes;
+    uint64_t bytes, least_bytes, read_width_bytes, write_width_bytes,
+        merged_lines;
     double latency_cycles;
     bool holds_local;
 };
@@ -117,5 +118,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Device, device_free)
 /* Copies what it keeps of `setting`. */
 bool device_set(struct device *device, struct device_setting setting,
                 GError **error);
+
+/* Each issues for one warp at a time. */
+static inline double device_schedulers(const struct device_compute *compute)
+{
+    return MAX(1, (double)compute->lanes / (double)compute->simd_width);
+}
 
 #endif

@@ -7,7 +7,7 @@
 struct sums {
     double read_lines, read_sectors;
     double write_lines, write_sectors, write_parts, part_lines;
-    double atomic_sectors, hottest;
+    double atomic_sectors, replies, hottest;
     double read_bytes, write_bytes, pages; /* of the memory */
     double waits;
     double reloads, lost_reloads,
@@ -36,9 +36,10 @@ static void add_waits(struct context *context,
     double waits = figures[WORK_WAITS];
     double pages = fmax(1, misses_ratio(figures[WORK_WAIT_PAGES], waits));
     double in_memory = waits * (1 - pow(1 - misses.awaited, pages));
-    double in_cache = waits * (1 - pow(1 - misses.unit, pages)) - in_memory;
+    double in_cache =
+        waits * (1 - pow(1 - misses.unit_awaited, pages)) - in_memory;
     double far = fmax(0, waits * (1 - pow(1 - misses.far, pages)) - in_memory);
-    double of_cached = log(fmax(1, pages * misses.unit));
+    double of_cached = log(fmax(1, pages * misses.unit_awaited));
     double of_missed = log(fmax(1, pages * misses.awaited));
     double of_warps = log(fmax(1, context->launch->group_size /
                                       (double)device->compute.simd_width *
@@ -100,6 +101,20 @@ static void add_reads(struct context *context,
     context->sums.far_reloads += later.shared;
 }
 
+/* A unit merges stores to lines that are still in its buffer. Those of one warp
+ * may have to share it with one from each other scheduler. */
+static double merged_share(const struct device *device, const double *figures)
+{
+    double lines = (double)device->unit_cache.merged_lines;
+    double breadth =
+        misses_ratio(figures[WORK_REWRITE_BREADTH], figures[WORK_REWRITES]);
+    double certain = lines / device_schedulers(&device->compute);
+
+    return breadth >= lines     ? 0
+           : breadth <= certain ? 1
+                                : (lines - breadth) / (lines - certain);
+}
+
 /* A sector that leaves the cache only partly written has to be read first. */
 static void add_writes(struct context *context,
                        const struct trace_stream *stream, struct misses first)
@@ -117,12 +132,18 @@ static void add_writes(struct context *context,
                               written_bytes * context->launch->groups,
                               misses_footprint_bytes(&context->shape, stream)) +
                           0.25));
+    double merged = merged_share(context->device, figures);
+    double lines = fmax(0, figures[WORK_SENT_LINES] -
+                               merged * figures[WORK_REWRITE_LINES]);
+    double parts =
+        fmax(0, figures[WORK_SENT_PARTS] - merged * figures[WORK_REWRITES]);
 
-    context->sums.write_lines += figures[WORK_SENT_LINES] * scale;
-    context->sums.write_sectors += figures[WORK_SENT_SECTORS] * scale;
-    context->sums.write_parts += figures[WORK_SENT_PARTS] * scale;
-    context->sums.part_lines +=
-        fmin(figures[WORK_SENT_PARTS], figures[WORK_SENT_LINES]) * scale;
+    context->sums.write_lines += lines * scale;
+    context->sums.write_sectors +=
+        fmax(0, figures[WORK_SENT_SECTORS] - merged * figures[WORK_REWRITES]) *
+        scale;
+    context->sums.write_parts += parts * scale;
+    context->sums.part_lines += fmin(parts, lines) * scale;
     add_memory(context, stream, sectors, true);
     add_memory(context, stream,
                sectors * fmax(0, gaps) * fmax(lasting_gaps, first.of_reuse),
@@ -147,6 +168,8 @@ static void add_stream(struct context *context,
     case WORK_ATOMICS:
     case WORK_DIRECTIONS:
         context->sums.atomic_sectors += figures[WORK_SENT_SECTORS] * scale;
+        if (figures[WORK_WAITS] > 0)
+            context->sums.replies += figures[WORK_SENT_SECTORS] * scale;
         context->sums.hottest =
             fmax(context->sums.hottest, figures[WORK_HOTTEST] * scale);
         for (int writes = 0; writes < 2; writes++)
@@ -184,7 +207,8 @@ static void find_demands(struct context *context)
         WORK_SECTOR_BYTES *
             (sums->write_sectors + sums->write_parts * memory->part_cost) /
             memory->cache_write_bytes_per_ns +
-        sums->atomic_sectors / memory->atomics_per_ns;
+        sums->atomic_sectors / memory->atomics_per_ns +
+        sums->replies * WORK_SECTOR_BYTES / memory->cache_bytes_per_ns;
     traffic->atomics_ns = sums->hottest * memory->atomic_turn_ns;
     traffic->memory_bytes = bytes;
     traffic->memory_ns =

@@ -249,7 +249,7 @@ static struct group describe_group(const struct device *device,
         .costs = g_new(struct phase_cost, profile->phases.count),
         .phase_count = profile->phases.count,
         .warps = ceil((double)launch->group_size / (double)compute->simd_width),
-        .schedulers = phase_schedulers(compute),
+        .schedulers = device_schedulers(compute),
         .traffic = caches_traffic_of(device, &sharing)};
 
     for (uint32_t i = 0; i < group.phase_count; i++) {

@@ -120,6 +120,10 @@ struct misses misses_at_first(const struct misses_launch *launch,
              cold * lost_at_random(
                         near, bytes_of_groups(launch, launch->groups, false)) +
                  (1 - cold) * lost_at_random(near, between));
+    /* The groups of the first wave all wait for what one of them fetches. */
+    misses.unit_awaited = stream->is_in_step
+                              ? fmax(misses.unit, at_once / launch->groups)
+                              : misses.unit;
     misses.awaited = misses.shared;
     if (stream->is_in_step && pool < own * at_once)
         misses.awaited = fmax(misses.shared,

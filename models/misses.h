@@ -20,6 +20,7 @@ struct misses_launch {
 struct misses {
     double unit, shared; /* that pass each cache */
     double far;          /* that pass the near part of the shared one */
+    double unit_awaited; /* `unit`, as the warps that wait see it */
     double awaited;      /* that wait for the memory, if for another's miss */
     double of_reuse; /* that pass both, of what another group touched before */
 };

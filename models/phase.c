@@ -128,7 +128,7 @@ static void find_path(const struct device *device,
                       struct phase_cost *cost)
 {
     double ops = work_total(phase->ops), fetches = phase->chain[WORK_FETCH];
-    double own = phase_schedulers(&device->compute) *
+    double own = device_schedulers(&device->compute) *
                  (ops > 0 ? phase->figures[WORK_SLOWEST_OPS] / ops : 0);
     /* Over many waits, the warps' luck evens out. */
     double unlucky = fmin(fetches, sqrt(fetches));

@@ -41,12 +41,6 @@ struct phase_cost phase_cost_of(const struct device *device,
                                 const struct trace_phase *phase, double warps,
                                 const struct caches_traffic *traffic);
 
-/* Each issues for one warp at a time. */
-static inline double phase_schedulers(const struct device_compute *compute)
-{
-    return MAX(1, (double)compute->lanes / (double)compute->simd_width);
-}
-
 /* A figure of the profile for the device's SIMD width, over that for
  * WORK_LANES. */
 double phase_width_scale(const struct device *device,

@@ -18,9 +18,10 @@ const char *const work_direction_words[WORK_DIRECTIONS + 1] = {
     "reads", "writes", "atomics"};
 
 const char *const work_traffic_words[WORK_TRAFFIC_FIGURES + 1] = {
-    "footprint",   "window",     "lines",     "sectors",    "parts",
-    "own-sectors", "own-blocks", "own-pages", "lone-pages", "own-bytes",
-    "hottest",     "waits",      "wait-pages"};
+    "footprint",   "window",     "lines",           "sectors",
+    "parts",       "rewrites",   "rewrite-breadth", "rewrite-lines",
+    "own-sectors", "own-blocks", "own-pages",       "lone-pages",
+    "own-bytes",   "hottest",    "waits",           "wait-pages"};
 
 const char *const work_width_words[WORK_WIDTH_FIGURES + 1] = {
     "active", "passes", "requests"};

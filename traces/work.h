@@ -114,7 +114,11 @@ enum work_traffic {
     /* What passes a cache that keeps all that the group reads. */
     WORK_SENT_LINES,
     WORK_SENT_SECTORS,
-    WORK_SENT_PARTS, /* sectors of which only a part is written */
+    WORK_SENT_PARTS,      /* sectors of which only a part is written */
+    WORK_REWRITES,        /* of those, the ones that were written just before */
+    WORK_REWRITE_BREADTH, /* the lines of its request, summed over each of those
+                           */
+    WORK_REWRITE_LINES,   /* the lines that those are in */
     /* What it touches, each counted once. */
     WORK_OWN_SECTORS,
     WORK_OWN_BLOCKS,

@@ -27,6 +27,7 @@ void chase_latency(struct bench *bench);
 
 void traffic_l2_capacity(struct bench *bench);
 void traffic_l2_requests(struct bench *bench);
+void traffic_write_merging(struct bench *bench);
 void traffic_streams(struct bench *bench);
 void traffic_random(struct bench *bench);
 void traffic_strides(struct bench *bench);

@@ -27,6 +27,7 @@ static const struct experiment {
     {"latency", chase_latency},
     {"l2-capacity", traffic_l2_capacity},
     {"l2-requests", traffic_l2_requests},
+    {"write-merging", traffic_write_merging},
     {"dram-streams", traffic_streams},
     {"dram-random", traffic_random},
     {"dram-strides", traffic_strides},

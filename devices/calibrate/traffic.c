@@ -125,6 +125,33 @@ void traffic_l2_requests(struct bench *bench)
     }
 }
 
+void traffic_write_merging(struct bench *bench)
+{
+    static const cl_uint record_words[] = {8, 9, 16, 32, 50, 64};
+    static const cl_uint gaps[] = {0, 8, 32}, group_sizes[] = {BENCH_GROUP, 32};
+
+    bench_build(bench, "traffic.cl", "");
+    FOR_ROWS (bench, words, record_words) {
+        FOR_ROWS (bench, gap, gaps) {
+            g_autofree char *kernel = g_strdup_printf("fill_records_%u", *gap);
+
+            FOR_ROWS (bench, size, group_sizes) {
+                struct launch launch = {
+                    .kernel = kernel,
+                    .groups = *size == BENCH_GROUP ? bench->units * 8 : 8,
+                    .group_size = *size,
+                    .values = {1, *words, RESIDENT_MIB * MIB / 4}};
+
+                bench_report(bench,
+                             8.0 * launch.groups * *size /
+                                 timing_trip_ns(bench, launch),
+                             "words/ns", "record=%uB gap=%u groups=%u items=%u",
+                             4 * *words, *gap, launch.groups, *size);
+            }
+        }
+    }
+}
+
 void traffic_streams(struct bench *bench)
 {
     static const struct {

@@ -132,3 +132,25 @@ IN_FLIGHT(4, uint, 4)
 IN_FLIGHT(4, uint, 8)
 IN_FLIGHT(16, uint4, 1)
 IN_FLIGHT(16, uint4, 4)
+
+/* Each lane fills 8 words, `a` apart, of a record of its own. Records are `b`
+ * words apart, and `c` words in all. A warp has `gap` dependent operations
+ * between two stores. */
+#define FILL_RECORDS(gap)                                                      \
+    KERNEL(fill_records_##gap)                                                 \
+    {                                                                          \
+        uint place = ITEM * b, noise = ITEM;                                   \
+                                                                               \
+        EACH_TRIP                                                              \
+        {                                                                      \
+            place = (place + ITEMS * b) & (c - 1);                             \
+            UNROLLED(i, 8)                                                     \
+            {                                                                  \
+                UNROLLED(j, gap) noise = noise * noise + serial;               \
+                data[place + i * a] = noise;                                   \
+            }                                                                  \
+        }                                                                      \
+    }
+FILL_RECORDS(0)
+FILL_RECORDS(8)
+FILL_RECORDS(32)

@@ -55,6 +55,7 @@ static uint64_t order_signed(uint64_t a, uint64_t b, unsigned bits)
 }
 
 /* clang-format off */
+UNARY(unchanged, x)
 UNARY(reciprocal, 1 / x)
 UNARY(reciprocal_root, 1 / sqrt(x))
 UNARY(sin_of_turns, sin(G_PI * x))
@@ -104,7 +105,7 @@ static const struct builtin builtins[] = {
     ROUTINE("tanh", TANH, tanh), ROUTINE("atanh", ATAN2, atanh),
     ROUTINE("erf", ERF, erf), ROUTINE("erfc", ERFC, erfc),
     ROUTINE("tgamma", GAMMA, tgamma), ROUTINE("lgamma", GAMMA, lgamma),
-    ROUTINE2("hypot", HYPOT, hypot),
+    ROUTINE2("hypot", HYPOT, hypot), ROUTINE("cpsim_rescale", HYPOT, unchanged),
     ROUTINE2("fmod", FMOD, fmod), ROUTINE2("remainder", FMOD, remainder),
 
     NATIVE("rsqrt", 1, 3, reciprocal_root, unary),

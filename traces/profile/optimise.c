@@ -2,6 +2,7 @@
 
 #include "traces/profile/builtins.h"
 #include "traces/profile/clang.h"
+#include "traces/profile/habits.h"
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Linker.h>
@@ -72,10 +73,9 @@ static void remove_attribute(LLVMValueRef function, const char *name)
                                             kind);
 }
 
-/* A function of up to one argument, with no effects. */
-static LLVMValueRef call_pure(LLVMBuilderRef builder, LLVMValueRef model,
-                              const char *name, LLVMTypeRef result,
-                              LLVMValueRef argument)
+LLVMValueRef optimise_call_pure(LLVMBuilderRef builder, LLVMValueRef model,
+                                const char *name, LLVMTypeRef result,
+                                LLVMValueRef argument)
 {
     LLVMModuleRef module = LLVMGetGlobalParent(model);
     LLVMTypeRef parameter = LLVMTypeOf(argument);
@@ -111,12 +111,14 @@ static void redefine(LLVMValueRef function, const struct builtin *builtin)
         builder, LLVMAppendBasicBlockInContext(context, function, ""));
     if (builtin->kind == BUILTIN_ID) {
         result = LLVMBuildZExt(
-            builder, call_pure(builder, function, builtin->name, word, first),
+            builder,
+            optimise_call_pure(builder, function, builtin->name, word, first),
             type, "");
     } else {
-        result = call_pure(builder, function, "sincos", type, first);
+        result = optimise_call_pure(builder, function, "sincos", type, first);
         LLVMBuildStore(
-            builder, call_pure(builder, function, "cos_of_sincos", type, first),
+            builder,
+            optimise_call_pure(builder, function, "cos_of_sincos", type, first),
             LLVMGetParam(function, 1));
     }
     LLVMBuildRet(builder, result);
@@ -287,44 +289,6 @@ static void keep_only(LLVMModuleRef module, LLVMValueRef kernel)
     }
 }
 
-static bool changes_in_a_loop(LLVMValueRef value)
-{
-    return LLVMIsAPHINode(value) ||
-           (LLVMIsABinaryOperator(value) &&
-            (LLVMIsAPHINode(LLVMGetOperand(value, 0)) ||
-             LLVMIsAPHINode(LLVMGetOperand(value, 1))));
-}
-
-/* LLVM sees that a stride which doubles stays a power of two, and does without
- * the division in "id % stride". Drivers' compilers are older, and do not. */
-static void hide_divisors(LLVMValueRef kernel)
-{
-    LLVMBuilderRef builder =
-        LLVMCreateBuilderInContext(LLVMGetTypeContext(LLVMTypeOf(kernel)));
-
-    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(kernel); block;
-         block = LLVMGetNextBasicBlock(block)) {
-        for (LLVMValueRef at = LLVMGetFirstInstruction(block); at;
-             at = LLVMGetNextInstruction(at)) {
-            LLVMOpcode opcode = LLVMGetInstructionOpcode(at);
-            LLVMTypeRef type = LLVMTypeOf(at);
-
-            if ((opcode != LLVMURem && opcode != LLVMSRem) ||
-                LLVMGetTypeKind(type) != LLVMIntegerTypeKind ||
-                !changes_in_a_loop(LLVMGetOperand(at, 1)))
-                continue;
-            g_autofree char *name =
-                g_strdup_printf("llvm.expect.%u", LLVMGetIntTypeWidth(type));
-
-            LLVMPositionBuilderBefore(builder, at);
-            LLVMSetOperand(
-                at, 1,
-                call_pure(builder, kernel, name, type, LLVMGetOperand(at, 1)));
-        }
-    }
-    LLVMDisposeBuilder(builder);
-}
-
 static LLVMValueRef build(LLVMContextRef context, const GPtrArray *modules,
                           const char *name, GError **error)
 {
@@ -339,12 +303,14 @@ static LLVMValueRef build(LLVMContextRef context, const GPtrArray *modules,
     }
     keep_only(module, kernel);
     run_passes(module, "globaldce", error);
+    habits_rescale_lengths(module);
     if (claim_builtins(module) && !*error)
         link_library(module, error);
     claim_builtins(module);
     keep_only(module, kernel);
     run_passes(module, "always-inline,function(sroa,scalarizer)", error);
-    hide_divisors(kernel);
+    habits_hide_divisors(kernel);
+    habits_trust_constants(kernel);
     run_passes(module, "default<O3>", error);
     replace_counting_loops(kernel, error);
     /* Drivers unroll loops with barriers too, which LLVM would not. */

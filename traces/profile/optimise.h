@@ -12,6 +12,12 @@
 LLVMValueRef optimise_kernel(LLVMContextRef context, const GPtrArray *modules,
                              const char *name, GError **error);
 
+/* Calls a built-in of one argument, with no effects. The name of `model`, a
+ * function of the module, tells its overloads apart. */
+LLVMValueRef optimise_call_pure(LLVMBuilderRef builder, LLVMValueRef model,
+                                const char *name, LLVMTypeRef result,
+                                LLVMValueRef argument);
+
 static inline unsigned optimise_attribute(const char *name)
 {
     return LLVMGetEnumAttributeKindForName(name, strlen(name));

@@ -7,6 +7,7 @@
 #define STEP_LINES 48
 #define STEP_DIVISOR 8
 #define IN_STEP_SHARE 0.8
+#define REWRITE_CYCLES 64 /* a store follows another "just" if within this */
 #define TIME_BINS 32
 /* Atomics within this many bytes queue for the same slice of the cache. */
 #define SLICE_BYTES 512
@@ -19,6 +20,12 @@ struct line {
     uint32_t rank; /* among the lines in the order that the group opened them */
     uint32_t bytes[SECTORS]; /* that `group` has touched */
     uint8_t seen, shared;    /* sectors of at least one group, and two */
+};
+
+/* Of a request. */
+struct moment {
+    uint64_t now;
+    unsigned line_count;
 };
 
 struct slice {
@@ -155,14 +162,24 @@ static void note_read(struct streams *streams, struct stream *stream,
     line->time = streams->time;
 }
 
-static void note_write(double *sums, const struct line *line,
-                       const struct request_line *asked)
+static void note_write(double *sums, struct line *line,
+                       const struct request_line *asked, struct moment moment)
 {
+    bool is_recent = (uint32_t)moment.now - line->time <= REWRITE_CYCLES;
+    unsigned rewrites = 0;
+
     for (unsigned i = 0; i < SECTORS; i++) {
-        sums[WORK_SENT_PARTS] +=
-            asked->bytes[i] && asked->bytes[i] != UINT32_MAX;
+        bool is_part = asked->bytes[i] && asked->bytes[i] != UINT32_MAX;
+
+        sums[WORK_SENT_PARTS] += is_part;
+        rewrites += is_part && is_recent && line->bytes[i];
         sums[WORK_OWN_BYTES] += count_bits(asked->bytes[i] & ~line->bytes[i]);
     }
+    sums[WORK_REWRITES] += rewrites;
+    sums[WORK_REWRITE_BREADTH] += rewrites * moment.line_count;
+    sums[WORK_REWRITE_LINES] +=
+        rewrites == count_bits(sectors_of(asked->bytes));
+    line->time = (uint32_t)moment.now;
 }
 
 /* The group that comes first may be the only one, so it does not count. */
@@ -211,9 +228,10 @@ static struct line *open_line(const struct streams *streams, uint32_t index,
 
 static void touch_line(struct streams *streams,
                        const struct request_line *asked,
-                       enum work_direction direction, uint64_t now,
+                       enum work_direction direction, struct moment moment,
                        unsigned turns, struct streams_outcome *outcome)
 {
+    uint64_t now = moment.now;
     uint64_t object = asked->number * WORK_LINE_BYTES >> CODE_OBJECT_SHIFT;
     uint64_t number = asked->number - CODE_POINTER(object) / WORK_LINE_BYTES;
     uint64_t page = asked->number * WORK_LINE_BYTES / WORK_PAGE_BYTES;
@@ -231,7 +249,7 @@ static void touch_line(struct streams *streams,
         note_read(streams, &streams->all[index], line, sent & had);
         sent &= ~had;
     } else if (direction == WORK_WRITES) {
-        note_write(sums, line, asked);
+        note_write(sums, line, asked, moment);
     } else {
         note_atomics(streams, &streams->all[index], number,
                      count_bits(sent) + turns);
@@ -263,7 +281,7 @@ struct streams_outcome streams_touch(struct streams *streams,
     /* Which line the lanes collide on matters only if it is the only one. */
     for (unsigned i = 0; i < line_count; i++)
         touch_line(
-            streams, &lines[i], direction, now,
+            streams, &lines[i], direction, (struct moment){now, line_count},
             i == 0 && direction == WORK_ATOMICS ? banks_turns(request) - 1 : 0,
             &outcome);
     return outcome;

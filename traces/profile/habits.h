@@ -1,0 +1,15 @@
+/* Where the code of NVIDIA's driver differs from what LLVM and libclc would
+ * give. Each of these changes costs, and no values. */
+#ifndef TRACES_PROFILE_HABITS_H
+#define TRACES_PROFILE_HABITS_H
+
+#include "traces/profile/optimise.h"
+
+/* Before libclc is linked. */
+void habits_rescale_lengths(LLVMModuleRef module);
+
+/* After inlining, and before other optimisation. */
+void habits_hide_divisors(LLVMValueRef kernel);
+void habits_trust_constants(LLVMValueRef kernel);
+
+#endif
