@@ -23,7 +23,7 @@ static double value_of(const char *csv, const char *start, const char *unit)
 /* Each experiment once, in the order of its rows. */
 static const char *experiments_in(const char *path)
 {
-    return succeed("tail -n +2 %s | cut -d, -f1 | sort -u | xargs", path).out;
+    return succeed("tail -n +2 %s | cut -d, -f1 | uniq | xargs", path).out;
 }
 
 TEST(a_quick_run_tries_every_experiment)

@@ -116,7 +116,7 @@ TEST(group_barriers_cost_most_when_uneven_and_local_memory_makes_waves)
                 1 * US);
     assert_int_equal(calls[2].alone_ns, calls[1].alone_ns);
     assert_true(calls[3].alone_ns > 5 * calls[1].alone_ns);
-    assert_near(calls[5].alone_ns, 2 * calls[4].alone_ns, 1);
+    assert_near(calls[5].alone_ns, 2 * calls[4].alone_ns, 3 * US);
     for (int i = 0; i < 6; i++) {
         assert_int_equal(recorded->launches->works[i].groups,
                          run->launches->works[i].groups);

@@ -137,15 +137,16 @@ TEST(the_report_names_occupancy_bottleneck_and_stalls)
         "1 work-group on a unit, limited by local memory",
         "line 7       local        100   100%    36%",
         "unknown for 1 launch",
-        "line 3: it reads a null pointer"};
+        "line 3: not profiled: it reads a null pointer"};
     const char *out;
 
     write_two_kernels();
     out = succeed("cpsim kernels two.trace -d " PLAIN).out;
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
         assert_contains(out, parts[i]);
-    assert_contains(shell("cpsim run two.trace -d " PLAIN).err,
-                    "cannot launch broken: kernel broken, line 3: it reads");
+    assert_contains(
+        shell("cpsim run two.trace -d " PLAIN).err,
+        "cannot launch broken: kernel broken, line 3: not profiled");
 }
 
 TEST(the_report_as_json_follows_a_setting)
