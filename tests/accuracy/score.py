@@ -93,11 +93,13 @@ def main() -> None:
                 print_row(f"{kernel} {device}", f"{time_us:.1f}", row, "+")
     errors["both"] = [row for device in DEVICES for row in errors[device]]
     for device, rows in errors.items():
-        columns = [list(map(abs, column)) for column in zip(*rows)]
-        print_row(f"mean {device}", "", [*map(statistics.mean, columns)], "")
+        columns = [[abs(error) for error in column] for column in zip(*rows)]
+        print_row(f"mean {device}", "",
+                  [statistics.mean(column) for column in columns], "")
         print_row(f"median {device}", "",
-                  [*map(statistics.median, columns)], "")
-        print_row(f"worst {device}", "", [*map(max, columns)], "")
+                  [statistics.median(column) for column in columns], "")
+        print_row(f"worst {device}", "",
+                  [max(column) for column in columns], "")
 
 
 if __name__ == "__main__":
