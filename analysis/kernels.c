@@ -38,10 +38,8 @@ static void add_profile(struct kernels_entry *entry,
         const struct trace_phase *phase =
             TRACE_AT(trace, phase, profile->phases.first + i);
 
-        for (int j = 0; j < WORK_CLASSES; j++) {
+        for (int j = 0; j < WORK_CLASSES; j++)
             entry->total.ops[j] += phase->repeat * phase->ops[j];
-            entry->total.chain[j] += phase->repeat * phase->chain[j];
-        }
         for (int j = 0; j < WORK_FIGURES; j++)
             entry->total.figures[j] += phase->repeat * phase->figures[j];
     }

@@ -19,7 +19,7 @@ struct kernels_entry {
     const struct trace_profile *profile;
     struct estimate estimate;
     struct estimate_phase *phases;
-    struct trace_phase total; /* the profile's phases, summed */
+    struct trace_phase total; /* its phases' ops and figures, summed */
 };
 
 /* An array of struct kernels_entry for those that are launched, the costliest

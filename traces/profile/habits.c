@@ -102,15 +102,11 @@ void habits_hide_divisors(LLVMValueRef kernel)
 /* No store changes constant memory, so a load from it need not be repeated. */
 void habits_trust_constants(LLVMValueRef kernel)
 {
-    LLVMAttributeRef unshared =
-        LLVMCreateEnumAttribute(LLVMGetTypeContext(LLVMTypeOf(kernel)),
-                                optimise_attribute("noalias"), 0);
-
     for (unsigned i = 0; i < LLVMCountParams(kernel); i++) {
         LLVMTypeRef type = LLVMTypeOf(LLVMGetParam(kernel, i));
 
         if (LLVMGetTypeKind(type) == LLVMPointerTypeKind &&
             LLVMGetPointerAddressSpace(type) == CONSTANT_ADDRESS_SPACE)
-            LLVMAddAttributeAtIndex(kernel, i + 1, unshared);
+            optimise_add_attribute(kernel, i + 1, "noalias");
     }
 }

@@ -53,12 +53,18 @@ static void note_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *data)
     LLVMDisposeMessage(text);
 }
 
-static void add_attribute(LLVMValueRef function, const char *name)
+void optimise_add_attribute(LLVMValueRef function, LLVMAttributeIndex index,
+                            const char *name)
 {
     LLVMAddAttributeAtIndex(
-        function, OF_FUNCTION,
+        function, index,
         LLVMCreateEnumAttribute(LLVMGetTypeContext(LLVMTypeOf(function)),
                                 optimise_attribute(name), 0));
+}
+
+static void add_attribute(LLVMValueRef function, const char *name)
+{
+    optimise_add_attribute(function, OF_FUNCTION, name);
 }
 
 static void remove_attribute(LLVMValueRef function, const char *name)

@@ -18,6 +18,10 @@ LLVMValueRef optimise_call_pure(LLVMBuilderRef builder, LLVMValueRef model,
                                 const char *name, LLVMTypeRef result,
                                 LLVMValueRef argument);
 
+/* Parameters count from 1. */
+void optimise_add_attribute(LLVMValueRef function, LLVMAttributeIndex index,
+                            const char *name);
+
 static inline unsigned optimise_attribute(const char *name)
 {
     return LLVMGetEnumAttributeKindForName(name, strlen(name));
