@@ -1,4 +1,5 @@
 #include "analysis/figures/kinds.h"
+#include "analysis/figures/output.h"
 
 #include <string.h>
 
@@ -86,8 +87,7 @@ bool figures_draw(struct subject *subject, const struct figure_request *request,
     g_autoptr(GString) figure =
         render(subject, request, path, keeps_script, error);
 
-    return figure &&
-           g_file_set_contents(path, figure->str, (gssize)figure->len, error);
+    return figure && output_write(path, figure->str, figure->len, error);
 }
 
 GString *figures_render_svg(struct subject *subject,

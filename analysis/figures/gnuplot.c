@@ -1,9 +1,14 @@
 #include "analysis/figures/gnuplot.h"
 
 #include "analysis/figures/glyphs.h"
+#include "analysis/figures/output.h"
 
-#include <glib/gstdio.h>
+#include <errno.h>
+#include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 /* The options make text, lines and points equally large in all three. */
 static const struct terminal {
@@ -58,15 +63,28 @@ void gnuplot_append_text(GString *script, const char *text)
     g_string_append_c(script, '\'');
 }
 
-/* "./" keeps a name that starts with < or | from being run as a command. */
-static void append_file(GString *script, const char *before, const char *path)
+static bool append_script(GString *script, const struct gnuplot_job *job,
+                          const struct terminal *terminal, const char *output,
+                          const char *data, GError **error)
 {
-    g_autofree char *name = g_path_get_basename(path);
-    g_autofree char *plain = g_strconcat("./", name, NULL);
-
-    g_string_append(script, before);
-    gnuplot_append_text(script, plain);
+    g_string_append_printf(
+        script,
+        "# Run gnuplot on this file, in its folder, to draw the figure.\n"
+        "set encoding utf8\n"
+        "width = %.3f; height = %.3f # inches\npoints = %g; lift = %g\n"
+        "set terminal %s noenhanced font 'Sans,%d' %s size "
+        "%d*width,%d*height\nset output ",
+        job->width_inches, job->height_inches, terminal->point_scale,
+        terminal->lift, terminal->name, GNUPLOT_FONT_POINTS, terminal->options,
+        terminal->units_per_inch, terminal->units_per_inch);
+    gnuplot_append_text(script, output);
+    g_string_append(script, "\ndata = ");
+    gnuplot_append_text(script, data);
     g_string_append_c(script, '\n');
+    if (strcmp(terminal->name, "svg") != 0)
+        return glyphs_append_drawable(script, job->script, error);
+    g_string_append(script, job->script);
+    return true;
 }
 
 static char *path_beside(const char *path, const char *extension)
@@ -78,65 +96,82 @@ static char *path_beside(const char *path, const char *extension)
 bool gnuplot_keep(const struct gnuplot_job *job, const char *path,
                   GError **error)
 {
-    const struct terminal *terminal = find_terminal(path);
     g_autofree char *script_path = path_beside(path, ".gp");
     g_autofree char *data_path = path_beside(path, ".dat");
-    g_autoptr(GString) script = g_string_new(
-        "# Run gnuplot on this file, in its folder, to draw the figure.\n"
-        "set encoding utf8\n");
+    g_autofree char *name = g_path_get_basename(path);
+    /* "./" keeps a name that starts with < or | from being run as a command. */
+    g_autofree char *output = g_strconcat("./", name, NULL);
+    g_autofree char *data = path_beside(output, ".dat");
+    g_autoptr(GString) script = g_string_new(NULL);
 
-    g_string_append_printf(
-        script,
-        "width = %.3f; height = %.3f # inches\npoints = %g; lift = %g\n"
-        "set terminal %s noenhanced font 'Sans,%d' %s size "
-        "%d*width,%d*height\n",
-        job->width_inches, job->height_inches, terminal->point_scale,
-        terminal->lift, terminal->name, GNUPLOT_FONT_POINTS, terminal->options,
-        terminal->units_per_inch, terminal->units_per_inch);
-    append_file(script, "set output ", path);
-    append_file(script, "data = ", data_path);
-    if (strcmp(terminal->name, "svg") == 0)
-        g_string_append(script, job->script);
-    else if (!glyphs_append_drawable(script, job->script, error))
-        return false;
-    return g_file_set_contents(data_path, job->data, -1, error) &&
-           g_file_set_contents(script_path, script->str, -1, error);
+    return append_script(script, job, find_terminal(path), output, data,
+                         error) &&
+           output_write(data_path, job->data, strlen(job->data), error) &&
+           output_write(script_path, script->str, script->len, error);
 }
 
-static bool run_in(const char *folder, GError **error)
+/* A file in memory that gnuplot inherits. On a full disk it would cut the
+ * figure short and report success. */
+struct scratch {
+    int file;
+    char path[32];
+};
+
+static bool open_scratch(struct scratch *scratch, const char *text,
+                         GError **error)
 {
-    const char *arguments[] = {"gnuplot", "--default-settings", "figure.gp",
+    scratch->file = memfd_create("figure", 0);
+    if (scratch->file >= 0)
+        g_snprintf(scratch->path, sizeof scratch->path, "/proc/self/fd/%d",
+                   scratch->file);
+    return (scratch->file >= 0 && dprintf(scratch->file, "%s", text) >= 0) ||
+           FAIL(error, "cannot hand the figure to gnuplot: %s",
+                g_strerror(errno));
+}
+
+static void clear_scratch(struct scratch *scratch)
+{
+    if (*scratch->path)
+        close(scratch->file);
+}
+typedef struct scratch Scratch;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scratch, clear_scratch)
+
+static bool run(const char *script_path, GError **error)
+{
+    const char *arguments[] = {"gnuplot", "--default-settings", script_path,
                                NULL};
     g_autofree char *complaints = NULL;
     int status;
 
-    if (!g_spawn_sync(folder, (char **)arguments, NULL, G_SPAWN_SEARCH_PATH,
+    if (!g_spawn_sync(NULL, (char **)arguments, NULL,
+                      G_SPAWN_SEARCH_PATH | G_SPAWN_LEAVE_DESCRIPTORS_OPEN,
                       NULL, NULL, NULL, &complaints, &status, error)) {
-        g_prefix_error(error, "figures need gnuplot: ");
+        g_prefix_error(error,
+                       "figures need gnuplot (on Debian, gnuplot-nox): ");
         return false;
     }
-    return status == 0 || FAIL(error, "gnuplot failed: %s", complaints);
+    return status == 0 ||
+           FAIL(error, "gnuplot failed: %s",
+                WIFSIGNALED(status) ? g_strsignal(WTERMSIG(status))
+                                    : g_strstrip(complaints));
 }
 
 GString *gnuplot_render(const struct gnuplot_job *job, const char *path,
                         GError **error)
 {
-    const char *extensions[] = {find_terminal(path)->extension, ".gp", ".dat"};
-    g_autofree char *folder = g_dir_make_tmp("cpsim-plot-XXXXXX", error);
-    g_autofree char *figure_path = NULL, *bytes = NULL;
+    g_auto(Scratch) figure = {0}, data = {0}, script = {0};
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autofree char *bytes = NULL;
     gsize length;
-    bool is_drawn;
 
-    if (!folder)
-        return NULL;
-    figure_path = g_strconcat(folder, "/figure", extensions[0], NULL);
-    is_drawn = gnuplot_keep(job, figure_path, error) && run_in(folder, error) &&
-               g_file_get_contents(figure_path, &bytes, &length, error);
-    for (size_t i = 0; i < G_N_ELEMENTS(extensions); i++) {
-        g_autofree char *file = path_beside(figure_path, extensions[i]);
-
-        g_unlink(file);
-    }
-    g_rmdir(folder);
-    return is_drawn ? g_string_new_len(bytes, (gssize)length) : NULL;
+    return open_scratch(&figure, "", error) &&
+                   open_scratch(&data, job->data, error) &&
+                   append_script(text, job, find_terminal(path), figure.path,
+                                 data.path, error) &&
+                   open_scratch(&script, text->str, error) &&
+                   run(script.path, error) &&
+                   g_file_get_contents(figure.path, &bytes, &length, error)
+               ? g_string_new_len(bytes, (gssize)length)
+               : NULL;
 }

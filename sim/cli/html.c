@@ -1,4 +1,5 @@
 /* cpsim report */
+#include "analysis/figures/output.h"
 #include "sim/cli/choice.h"
 #include "sim/cli/html_page.h"
 #include "sim/cli/report.h"
@@ -41,7 +42,7 @@ static bool write_page(const struct choice *choice, const char *path,
     if (!(stray || subject_means_sweep(subject)
               ? html_describe_sweep
               : html_describe_run)(&page, error) ||
-        !g_file_set_contents(path, html->str, (gssize)html->len, error))
+        !output_write(path, html->str, html->len, error))
         return false;
     printf("Wrote %s\n", path);
     report_warnings(warnings);

@@ -1,4 +1,5 @@
 /* cpsim table */
+#include "analysis/figures/output.h"
 #include "analysis/figures/tables.h"
 #include "sim/cli/choice.h"
 
@@ -86,8 +87,7 @@ static bool print(const struct request *request, GStrv words, GError **error)
         return false;
     format->append(text, sheet);
     if (request->output)
-        return g_file_set_contents(request->output, text->str,
-                                   (gssize)text->len, error);
+        return output_write(request->output, text->str, text->len, error);
     fwrite(text->str, 1, text->len, stdout);
     return true;
 }
