@@ -2,8 +2,12 @@
 
 #include "traces/timeline.h"
 
+#include <stdio.h>
+
 #define APPLICATION_ID 0x43505349 /* "CPSI" */
-#define BUSY_TIMEOUT_MS 120000
+#define LOCK_POLL_MS 10
+#define LOCK_NOTE_S 3
+#define LOCK_WAIT_S 120
 #define PRAGMA(name, value) "PRAGMA " name " = " G_STRINGIFY(value) ";"
 #define SIGNATURE                                                              \
     PRAGMA("application_id", APPLICATION_ID)                                   \
@@ -129,8 +133,19 @@ static const char views[] =
 
 bool database_fail(sqlite3 *database, GError **error)
 {
-    return FAIL(error, "%s: %s", sqlite3_db_filename(database, "main"),
-                sqlite3_errmsg(database));
+    const char *path = sqlite3_db_filename(database, "main");
+    int status = sqlite3_errcode(database), cause = 0;
+
+    if (status == SQLITE_BUSY)
+        return FAIL(error,
+                    "%s is locked by another program; close that, or name "
+                    "another database with --db",
+                    path);
+    /* "disk I/O error" would hide a quota or a limit. */
+    if (status == SQLITE_IOERR && !(cause = sqlite3_system_errno(database)))
+        sqlite3_file_control(database, "main", SQLITE_FCNTL_LAST_ERRNO, &cause);
+    return FAIL(error, "%s: %s", path,
+                cause ? g_strerror(cause) : sqlite3_errmsg(database));
 }
 
 bool database_execute(sqlite3 *database, const char *sql, GError **error)
@@ -221,6 +236,18 @@ static bool check_schema(sqlite3 *database, const char *path, bool is_writing,
                 format, DATABASE_FORMAT);
 }
 
+/* Silence would look like a hang. */
+static int wait_for_lock(void *database, int polls)
+{
+    if (polls == LOCK_NOTE_S * 1000 / LOCK_POLL_MS)
+        fprintf(stderr,
+                "cpsim: waiting up to %d s for %s, which another program has "
+                "locked\n",
+                LOCK_WAIT_S, sqlite3_db_filename(database, "main"));
+    g_usleep(LOCK_POLL_MS * G_TIME_SPAN_MILLISECOND);
+    return polls < LOCK_WAIT_S * 1000 / LOCK_POLL_MS;
+}
+
 sqlite3 *database_open(const char *path, bool is_writing, GError **error)
 {
     /* SQLite gives "", ":memory:" and "file:..." meanings of their own. */
@@ -237,7 +264,7 @@ sqlite3 *database_open(const char *path, bool is_writing, GError **error)
                    g_strerror(sqlite3_system_errno(database)));
         return NULL;
     }
-    sqlite3_busy_timeout(database, BUSY_TIMEOUT_MS);
+    sqlite3_busy_handler(database, wait_for_lock, database);
     if (!check_schema(database, path, is_writing, error))
         return NULL;
     return g_steal_pointer(&database);

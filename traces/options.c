@@ -1,10 +1,40 @@
 #include "traces/options.h"
 
+#include <signal.h>
 #include <stdio.h>
+#include <string.h>
+#include <unistd.h>
 
 static void print_as_it_is(const char *text)
 {
     fputs(text, stdout);
+}
+
+static void carry_on(int signal_number G_GNUC_UNUSED)
+{
+}
+
+/* GLib would dump core, with a message about its own source. */
+static void stop_for_memory(const char *domain, GLogLevelFlags level,
+                            const char *message, void *data)
+{
+    if (!strstr(message, "failed to allocate")) {
+        g_log_default_handler(domain, level, message, data);
+        return;
+    }
+    fputs("cpsim: out of memory\n", stderr);
+    _exit(1);
+}
+
+static void prepare_process(void)
+{
+    /* In the C locale GLib would print the help's ellipsis as "?". */
+    g_set_print_handler(print_as_it_is);
+    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL,
+                      stop_for_memory, NULL);
+    /* A file that may not grow is then an error, like a full disk. Unlike
+     * SIG_IGN, a handler is not passed on to other programs. */
+    signal(SIGXFSZ, carry_on);
 }
 
 bool options_parse(const char *usage, const char *summary, const char *example,
@@ -16,8 +46,7 @@ bool options_parse(const char *usage, const char *summary, const char *example,
     g_autofree char *ending = g_strdup_printf("Example:\n  %s\n", example);
     char **words;
 
-    /* In the C locale GLib would print the help's ellipsis as "?". */
-    g_set_print_handler(print_as_it_is);
+    prepare_process();
     g_option_context_set_summary(context, summary);
     g_option_context_set_description(context, ending);
     g_option_context_set_strict_posix(context, has_program);

@@ -9,7 +9,8 @@
     (g_set_error(error, CPSIM_ERROR, CPSIM_ERROR_MISUSED, __VA_ARGS__), false)
 
 /* Takes the options out of `arguments`, and leaves the words that are not
- * options. With `has_program`, the first such word ends the options. */
+ * options. With `has_program`, the first such word ends the options. From here
+ * on, running out of memory or over "ulimit -f" is reported as a failure. */
 bool options_parse(const char *usage, const char *summary, const char *example,
                    const GOptionEntry *entries, bool has_program,
                    GStrv *arguments, GError **error);
