@@ -156,6 +156,8 @@ static bool add_keys(struct grid *grid, const GArray *all,
                            one->key);
             return false;
         }
+        if (!grid_number_points(grid, error))
+            return false;
     }
     return true;
 }
@@ -182,6 +184,9 @@ static bool add_samples(struct grid *grid, const struct sweep_request *request,
          seed > G_MAXUINT32))
         return FAIL(error, "--seed is \"%s\"; expected 0 to %u", request->seed,
                     G_MAXUINT32);
+    if (sampled->len > 0 &&
+        !grid_check_count((size_t)count * grid->point_count, error))
+        return false;
     random = g_rand_new_with_seed((guint32)seed);
     return add_keys(grid, sampled, settings,
                     &(struct sampler){(guint)count, random}, error);
@@ -236,7 +241,7 @@ bool axes_read(struct grid *grid, const struct sweep_request *request,
 
     return varied && add_programs(grid, request, varied, error) &&
            add_devices(grid, request->devices, error) &&
+           grid_number_points(grid, error) &&
            add_keys(grid, varied, settings, NULL, error) &&
-           add_samples(grid, request, settings, error) &&
-           grid_number_points(grid, error);
+           add_samples(grid, request, settings, error);
 }

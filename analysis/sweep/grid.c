@@ -51,6 +51,15 @@ void grid_add_level(struct grid_axis *axis, const char *text, double number)
     g_array_append_val(axis->levels, level);
 }
 
+bool grid_check_count(size_t point_count, GError **error)
+{
+    return point_count <= GRID_MAX_POINTS ||
+           FAIL(error,
+                "the sweep has over %d points; expected fewer values or "
+                "samples, or --sample in place of --vary",
+                GRID_MAX_POINTS);
+}
+
 bool grid_number_points(struct grid *grid, GError **error)
 {
     grid->point_count = 1;
@@ -59,11 +68,8 @@ bool grid_number_points(struct grid *grid, GError **error)
 
         axis->stride = axis->is_sampled ? 1 : grid->point_count;
         grid->point_count = axis->stride * axis->levels->len;
-        if (grid->point_count > GRID_MAX_POINTS)
-            return FAIL(error,
-                        "the sweep has over %d points; expected fewer values, "
-                        "or --sample in place of --vary",
-                        GRID_MAX_POINTS);
+        if (!grid_check_count(grid->point_count, error))
+            return false;
     }
     return true;
 }

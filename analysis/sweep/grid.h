@@ -37,8 +37,9 @@ void grid_free(struct grid *grid);
 struct grid_axis *grid_add_axis(struct grid *grid, const char *name,
                                 const char *unit, bool is_sampled);
 void grid_add_level(struct grid_axis *axis, const char *text, double number);
-/* Sets the strides and the count once all levels are in. Fails if there are
- * too many points. */
+/* Fails if that is over the limit. */
+bool grid_check_count(size_t point_count, GError **error);
+/* Sets the strides and the count for the axes so far, and checks the count. */
 bool grid_number_points(struct grid *grid, GError **error);
 
 /* NULL if there is none. Case is free. */

@@ -1,6 +1,7 @@
 #include "analysis/sweep/request.h"
 
 #include "analysis/sweep/typed.h"
+#include "devices/device.h"
 
 #include <string.h>
 
@@ -36,6 +37,7 @@ struct reader {
     struct sweep_request *request;
     const char *folder;
     const struct field *section;
+    bool is_given[G_N_ELEMENTS(fields)];
 };
 
 static void *place_of(const struct sweep_request *request,
@@ -108,7 +110,33 @@ static bool read_flag(const struct reader *reader, const struct field *field,
            FAIL(error, "%s is \"%s\"; expected yes or no", field->name, value);
 }
 
-static bool read_entry(const struct reader *reader, const char *name,
+static bool refuse_name(const char *name, GError **error)
+{
+    struct device_guess guess = {.typed = name};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
+        device_guess(&guess, fields[i].name, fields[i].name);
+    if (guess.best)
+        return FAIL(error, "found \"%s\"; did you mean %s?", name, guess.best);
+    return FAIL(error,
+                "found \"%s\"; expected traces, devices, what-if, samples, "
+                "seed, host, own-hosts or commands, or a key under [vary], "
+                "[sample] or [set]",
+                name);
+}
+
+static char *unquote(char *value)
+{
+    char *end =
+        *value == '"' || *value == '\'' ? strchr(value + 1, *value) : NULL;
+
+    if (!end || end[1])
+        return value;
+    *end = '\0';
+    return value + 1;
+}
+
+static bool read_entry(struct reader *reader, const char *name,
                        const char *value, GError **error)
 {
     const struct field *field = find_field(name);
@@ -119,11 +147,10 @@ static bool read_entry(const struct reader *reader, const char *name,
         return true;
     }
     if (!field)
-        return FAIL(error,
-                    "found \"%s\"; expected traces, devices, what-if, samples, "
-                    "seed, host, own-hosts or commands, or a key under [vary], "
-                    "[sample] or [set]",
-                    name);
+        return refuse_name(name, error);
+    if (field->form != FORM_LIST && reader->is_given[field - fields])
+        return FAIL(error, "%s is given twice; expected it once", field->name);
+    reader->is_given[field - fields] = true;
     if (field->form == FORM_FLAG)
         return read_flag(reader, field, value, error);
     if (!field->has_paths) {
@@ -151,17 +178,17 @@ static bool read_line(void *data, char *line, GError **error)
                     name);
     }
     name = strsep(&value, "=:");
-    return value
-               ? read_entry(reader, g_strstrip(name), g_strstrip(value), error)
-               : FAIL(error, "cannot read this line; expected \"name = "
-                             "value\" or \"[section]\"");
+    return value ? read_entry(reader, g_strstrip(name),
+                              unquote(g_strstrip(value)), error)
+                 : FAIL(error, "cannot read this line; expected \"name = "
+                               "value\" or \"[section]\"");
 }
 
 bool request_read_file(struct sweep_request *request, const char *path,
                        GError **error)
 {
     g_autofree char *folder = g_path_get_dirname(path);
-    struct reader reader = {request, folder, NULL};
+    struct reader reader = {request, folder, .section = NULL};
 
     return typed_read_file(path, read_line, &reader, error);
 }

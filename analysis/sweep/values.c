@@ -92,6 +92,15 @@ static bool check(const struct reader *reader, const char *text, double *number,
     return true;
 }
 
+/* g_double_hash drops the fraction, and so crowds a fine range. */
+static guint hash_number(const void *number)
+{
+    uint64_t bits;
+
+    memcpy(&bits, number, sizeof bits);
+    return (guint)(bits ^ bits >> 32);
+}
+
 static bool add(const struct reader *reader, const char *text, GError **error)
 {
     double number;
@@ -235,11 +244,12 @@ static bool read_step(const struct reader *reader, struct range *range,
 static bool add_range(const struct reader *reader, struct range *range,
                       GError **error)
 {
+    guint room = MAX_LIST - MIN(reader->axis->levels->len, MAX_LIST);
     double step = 0, factor = 1;
 
     if (!read_step(reader, range, &step, &factor, error))
         return false;
-    for (int i = 0; i <= MAX_LIST; i++) {
+    for (guint i = 0; i <= room; i++) {
         double number = range->from * pow(factor, i) + step * i;
 
         if (number > range->to * (1 + SLACK))
@@ -247,7 +257,7 @@ static bool add_range(const struct reader *reader, struct range *range,
         if (!add_number(reader, range, fmin(number, range->to), error))
             return false;
     }
-    return FAIL(error, "the range has over %d values; expected a longer step",
+    return FAIL(error, "the key has over %d values; expected a longer step",
                 MAX_LIST);
 }
 
@@ -287,7 +297,7 @@ bool values_add_list(struct grid_axis *axis, const char *text, GError **error)
 {
     g_autoptr(Device) probe = device_new();
     g_autoptr(GHashTable) seen =
-        g_hash_table_new_full(g_double_hash, g_double_equal, g_free, NULL);
+        g_hash_table_new_full(hash_number, g_double_equal, g_free, NULL);
     struct reader reader = {axis, key_of(axis), probe, seen};
     g_auto(GStrv) items = split_items(&reader, text);
 
