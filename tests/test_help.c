@@ -32,6 +32,12 @@ TEST(the_examples_of_the_help_work)
             example_of("profile"));
 }
 
+TEST(help_takes_the_name_of_a_command)
+{
+    assert_string_equal(succeed("cpsim help run").out,
+                        succeed("cpsim run --help").out);
+}
+
 TEST(the_manual_has_each_command_with_its_options)
 {
     const char *page = read_file(BUILD_FOLDER "/cpsim.1");
@@ -70,6 +76,7 @@ void test_help(struct tally *tally)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_examples_of_the_help_work),
+        cmocka_unit_test(help_takes_the_name_of_a_command),
         cmocka_unit_test(the_manual_has_each_command_with_its_options),
         cmocka_unit_test(bash_completes_commands_options_kinds_and_devices),
     };

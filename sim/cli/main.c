@@ -1,3 +1,4 @@
+#include "devices/device.h"
 #include "sim/cli/cli.h"
 
 #include <errno.h>
@@ -50,23 +51,31 @@ static void print_usage(FILE *stream)
 
 static bool dispatch(char **argv, GError **error)
 {
-    const char *word = argv[1];
+    bool wants_help = g_strv_contains(
+        (const char *[]){"--help", "-h", "help", NULL}, argv[1]);
+    char *asked[] = {argv[2], "--help", NULL};
+    char **words = wants_help && argv[2] ? asked : argv + 1;
+    const char *word = *words;
+    struct device_guess guess = {.typed = word};
 
     for (size_t i = 0; i < G_N_ELEMENTS(subcommands); i++) {
         if (strcmp(word, subcommands[i].name) == 0) {
-            g_auto(GStrv) arguments = g_strdupv(argv + 1);
+            g_auto(GStrv) arguments = g_strdupv(words);
             g_autofree char *name = g_strconcat("cpsim ", word, NULL);
 
             g_set_prgname(name);
             return subcommands[i].run(&arguments, error);
         }
+        device_guess(&guess, subcommands[i].name, subcommands[i].name);
     }
     g_set_prgname("cpsim");
     if (strcmp(word, "--version") == 0)
         puts("cpsim " PACKAGE_VERSION);
-    else if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL},
-                             word))
+    else if (wants_help && !argv[2])
         print_usage(stdout);
+    else if (guess.best)
+        return MISUSE(error, "\"%s\" is not a command; did you mean %s?", word,
+                      guess.best);
     else
         return MISUSE(error, "\"%s\" is not a command", word);
     return true;
