@@ -1,8 +1,13 @@
-/* Runs every group of tests, or those named as arguments. */
+/* Runs every group of tests, or those named as arguments: each in a process and
+ * a folder of its own, and as many at once as there are cores. */
 #include "tests/support.h"
 
+#include <signal.h>
 #include <stdio.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static const struct {
@@ -20,6 +25,7 @@ static const struct {
     {"oracle", test_oracle},
     {"waves", test_waves},
     {"cli", test_cli},
+    {"mishaps", test_mishaps},
     {"formats", test_formats},
     {"help", test_help},
     {"recorded_calls", test_recorded_calls},
@@ -54,12 +60,86 @@ static const struct {
     {"export", test_export},
 };
 
-int main(int argc, char **argv)
+#define GROUPS G_N_ELEMENTS(groups)
+
+/* In memory that the groups' processes share. */
+struct job {
+    pid_t process;
+    gint64 start_us;
+    struct tally tally;
+};
+
+static int run_group(size_t group, struct tally *tally, bool is_alone)
+{
+    const char *name = groups[group].name;
+
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    if (!is_alone && (!freopen(format("%s.log", name), "w", stdout) ||
+                      setvbuf(stdout, NULL, _IOLBF, 0) != 0 ||
+                      dup2(STDOUT_FILENO, STDERR_FILENO) < 0))
+        return 1;
+    if (mkdir(name, 0700) != 0 || chdir(name) != 0)
+        return 1;
+    write_file(PLAIN, read_file(SOURCE_FOLDER "/tests/plain.ini"));
+    groups[group].run(tally);
+    support_release();
+    return 0;
+}
+
+static void finish_one(struct job *jobs, struct tally *total)
+{
+    int status = 0;
+    pid_t process = wait(&status);
+    g_autofree char *log = NULL;
+    size_t i = 0;
+
+    while (jobs[i].process != process)
+        i++;
+    if (g_file_get_contents(format("%s.log", groups[i].name), &log, NULL, NULL))
+        fputs(log, stdout);
+    /* A crash or a sanitizer's report counts as one more test, which failed. */
+    total->run += jobs[i].tally.run + (status != 0);
+    total->failed += jobs[i].tally.failed + (status != 0);
+    printf("Group %s %s after %.0f s\n", groups[i].name,
+           status != 0 || jobs[i].tally.failed ? "FAILED" : "passed",
+           (double)(g_get_monotonic_time() - jobs[i].start_us) / 1e6);
+    fflush(stdout);
+}
+
+static struct tally run_groups(struct job *jobs, char **names)
+{
+    struct tally total = {0};
+    guint running = 0;
+
+    for (size_t i = 0; i < GROUPS; i++) {
+        pid_t process;
+
+        if (*names &&
+            !g_strv_contains((const char *const *)names, groups[i].name))
+            continue;
+        for (; running >= g_get_num_processors(); running--)
+            finish_one(jobs, &total);
+        jobs[i].start_us = g_get_monotonic_time();
+        process = fork();
+        if (process == 0)
+            exit(run_group(i, &jobs[i].tally, g_strv_length(names) == 1));
+        g_assert(process > 0);
+        jobs[i].process = process;
+        running++;
+    }
+    for (; running > 0; running--)
+        finish_one(jobs, &total);
+    return total;
+}
+
+int main(int argc G_GNUC_UNUSED, char **argv)
 {
     g_autofree char *scratch = g_dir_make_tmp("cpsim-tests-XXXXXX", NULL);
-    struct tally tally = {0};
+    struct job *jobs = mmap(NULL, GROUPS * sizeof *jobs, PROT_READ | PROT_WRITE,
+                            MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    struct tally tally;
 
-    if (!scratch)
+    if (!scratch || jobs == MAP_FAILED || chdir(scratch) != 0)
         return 1;
     g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
     g_setenv("PATH",
@@ -68,18 +148,7 @@ int main(int argc, char **argv)
              TRUE);
     /* The tests are about PoCL, whatever else the machine has. */
     g_setenv("OCL_ICD_VENDORS", "pocl.icd", TRUE);
-    for (size_t i = 0; i < G_N_ELEMENTS(groups); i++) {
-        const char *name = groups[i].name;
-
-        if (argc > 1 && !g_strv_contains((const char *const *)argv, name))
-            continue;
-        /* So that a group does the same alone as after the others. */
-        if (chdir(scratch) != 0 || mkdir(name, 0700) != 0 || chdir(name) != 0)
-            return 1;
-        write_file(PLAIN, read_file(SOURCE_FOLDER "/tests/plain.ini"));
-        groups[i].run(&tally);
-        support_release();
-    }
+    tally = run_groups(jobs, argv + 1);
     if (tally.failed == 0)
         shell("rm -r '%s'", scratch);
     else

@@ -39,6 +39,7 @@ void test_accuracy(struct tally *tally);
 void test_oracle(struct tally *tally);
 void test_waves(struct tally *tally);
 void test_cli(struct tally *tally);
+void test_mishaps(struct tally *tally);
 void test_formats(struct tally *tally);
 void test_help(struct tally *tally);
 void test_recorded_calls(struct tally *tally);
