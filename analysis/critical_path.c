@@ -1,8 +1,8 @@
 #include "analysis/critical_path.h"
 
 /* Each call has two points: its thread reaches it, and it is complete. */
-#define REACHED(call) (2 * (call))
-#define COMPLETE(call) (2 * (call) + 1)
+#define REACHED(call) (2U * (call))
+#define COMPLETE(call) (2U * (call) + 1)
 
 struct visit {
     uint32_t point, inputs_done;
@@ -28,15 +28,15 @@ static uint32_t return_of(const struct search *search, uint32_t call)
 }
 
 /* False past the last input. An input that exists may be TRACE_NONE. */
-static bool find_input(const struct search *search, const struct visit *visit,
-                       uint32_t *input)
+static inline bool find_input(const struct search *search,
+                              const struct visit *visit, uint32_t *input)
 {
     uint32_t call = visit->point / 2, number = visit->inputs_done;
     uint32_t edge = search->order->firsts[call] + number - 1;
 
     if (visit->point == REACHED(call)) {
-        struct trace_span from =
-            TRACE_AT(search->trace, call, call)->think_from;
+        struct trace_span from = trace_think_from(
+            search->trace, TRACE_AT(search->trace, call, call));
 
         if (number > from.count)
             return false;
@@ -51,37 +51,40 @@ static bool find_input(const struct search *search, const struct visit *visit,
     return true;
 }
 
-static void push(struct search *search, uint32_t point)
+static struct visit begin(struct search *search, uint32_t point)
 {
-    struct visit visit = {.point = point};
-
     search->depths_ns[point] = 0;
-    g_array_append_val(search->stack, visit);
+    return (struct visit){.point = point};
 }
 
 /* A user event depends on a later call, so the trace's order will not do. */
-static void visit_from(struct search *search, uint32_t start)
+static inline void visit_from(struct search *search, uint32_t start)
 {
     GArray *stack = search->stack;
 
-    for (push(search, start); stack->len > 0;) {
-        struct visit *visit =
-            &g_array_index(stack, struct visit, stack->len - 1);
-        uint32_t input, call = visit->point / 2;
+    for (struct visit visit = begin(search, start);;) {
+        uint32_t input, call = visit.point / 2;
 
-        if (!find_input(search, visit, &input)) {
-            if (visit->point == COMPLETE(call))
-                visit->depth_ns += search->timeline->calls[call].alone_ns;
-            search->depths_ns[visit->point] = visit->depth_ns;
-            g_array_set_size(stack, stack->len - 1);
-        } else if (input != TRACE_NONE && search->depths_ns[input] < 0) {
-            push(search, input);
-        } else {
+        while (find_input(search, &visit, &input)) {
+            if (input != TRACE_NONE && search->depths_ns[input] < 0) {
+                struct visit paused = visit;
+
+                g_array_append_val(stack, paused);
+                visit = begin(search, input);
+                call = input / 2;
+                continue;
+            }
             if (input != TRACE_NONE)
-                visit->depth_ns =
-                    MAX(visit->depth_ns, search->depths_ns[input]);
-            visit->inputs_done++;
+                visit.depth_ns = MAX(visit.depth_ns, search->depths_ns[input]);
+            visit.inputs_done++;
         }
+        if (visit.point == COMPLETE(call))
+            visit.depth_ns += search->timeline->calls[call].alone_ns;
+        search->depths_ns[visit.point] = visit.depth_ns;
+        if (stack->len == 0)
+            return;
+        visit = g_array_index(stack, struct visit, stack->len - 1);
+        g_array_set_size(stack, stack->len - 1);
     }
 }
 
@@ -97,10 +100,11 @@ int64_t critical_path_ns(const struct trace *trace, const struct order *order,
     int64_t longest_ns = 0;
 
     for (uint32_t i = 0; i < count; i++)
-        depths_ns[REACHED((size_t)i)] = depths_ns[COMPLETE((size_t)i)] = -1;
+        depths_ns[REACHED(i)] = depths_ns[COMPLETE(i)] = -1;
     for (uint32_t i = 0; i < count; i++) {
-        if (depths_ns[COMPLETE(i)] < 0)
-            visit_from(&search, COMPLETE(i));
+        for (uint32_t point = REACHED(i); point <= COMPLETE(i); point++)
+            if (depths_ns[point] < 0)
+                visit_from(&search, point);
         longest_ns = MAX(longest_ns, depths_ns[COMPLETE(i)]);
     }
     return longest_ns;

@@ -124,7 +124,7 @@ static double call_ns(const struct device *device, const struct sample *sample)
 {
     const struct trace_call *call = sample->call;
     double time_ns = call_cost_ns(device, sample->trace, call) +
-                     call_cost_of_others_ns(device, call);
+                     call_cost_of_others_ns(device, sample->trace, call);
 
     if (sample->has_blocked)
         time_ns += device->host.wake_ns;
@@ -144,7 +144,8 @@ static guint kind_of(const struct sample *sample)
         trace_is_transfer(call->op)
             ? TRACE_AT(sample->trace, transfer, call->detail)->bytes
             : 0;
-    guint kind = (call->flags * TRACE_OPS + call->op) * 2 + sample->has_blocked;
+    guint kind =
+        ((guint)call->flags * TRACE_OPS + call->op) * 2 + sample->has_blocked;
 
     return (kind * 64 + g_bit_storage(bytes)) * 64 +
            g_bit_storage(call->other_calls);

@@ -13,7 +13,7 @@ struct extreme {
 
 static void add_edge(struct extreme *extreme, uint32_t from)
 {
-    struct order_edge edge = {from, ORDER_EVENT};
+    struct order_edge edge = order_edge(from, ORDER_EVENT);
 
     if (from != TRACE_NONE)
         g_array_append_val(extreme->edges, edge);

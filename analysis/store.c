@@ -174,7 +174,7 @@ static void put_host_side(struct table *table, const struct store_run *run,
     const struct timeline_call *times = &run->timeline->calls[index];
 
     table_put_text(table, trace->threads->pdata[call->thread]);
-    table_put_text(table, call->label);
+    table_put_text(table, trace_label_of(trace, call));
     table_put_integer(table, call->line);
     if (run->kind == STORE_MEASURED) {
         table_put_nulls(table, 3);
@@ -230,6 +230,7 @@ static void store_command(struct table *table, const struct store_run *run,
     const struct trace *trace = run->launches->trace;
     const struct trace_call *call = TRACE_AT(trace, call, index);
     const struct timeline_call *times = &run->timeline->calls[index];
+    struct timeline_waits waits = timeline_waits_of(times);
     g_autofree char *engine = timeline_engine_name(
         trace, trace_device_of(trace, call), times->engine);
 
@@ -249,7 +250,7 @@ static void store_command(struct table *table, const struct store_run *run,
     if (run->kind == STORE_MEASURED)
         table_put_nulls(table, TIMELINE_REASONS);
     for (int i = 0; run->kind != STORE_MEASURED && i < TIMELINE_REASONS; i++)
-        table_put_integer(table, times->wait_ns[i]);
+        table_put_integer(table, waits.ns[i]);
     if (run->explanation)
         table_put_integer(table, run->explanation->host_waits_ns[index]);
     else

@@ -5,6 +5,8 @@
 
 #include <inttypes.h>
 
+#define SHIFTS_PER_JOB 32
+
 struct interval {
     int64_t start_ns, end_ns;
     uint32_t engine; /* numbered across devices */
@@ -27,60 +29,109 @@ static void extend(struct cover *cover, const struct interval *interval)
     cover->count++;
 }
 
-static int by_start(const void *a, const void *b)
-{
-    const struct interval *one = a, *other = b;
+/* Calls that have work and moves, numbered after the calls. */
+struct jobs {
+    const struct trace *trace;
+    const struct timeline *timeline;
+    uint32_t *numbers, count;
+};
 
-    return (one->start_ns > other->start_ns) -
-           (one->start_ns < other->start_ns);
+static const struct timeline_move *move_of(const struct jobs *jobs,
+                                           uint32_t number)
+{
+    return &g_array_index(jobs->timeline->moves, struct timeline_move,
+                          number - jobs->trace->calls->len);
 }
 
-static GArray *list_intervals(const struct trace *trace,
-                              const struct timeline *timeline)
+static int64_t start_ns_of(const struct jobs *jobs, uint32_t number)
 {
-    GArray *intervals = g_array_new(FALSE, FALSE, sizeof(struct interval));
+    return number < jobs->trace->calls->len
+               ? jobs->timeline->calls[number].start_ns
+               : move_of(jobs, number)->start_ns;
+}
 
-    for (uint32_t i = 0; i < trace->calls->len; i++) {
-        const struct timeline_call *times = &timeline->calls[i];
-        struct interval interval = {times->start_ns, times->end_ns,
-                                    times->engine, false};
+static struct interval interval_of(const struct jobs *jobs, uint32_t number)
+{
+    const struct trace *trace = jobs->trace;
+    const struct timeline_call *times;
 
-        /* A migration has work, but leaves the engines to its moves. */
-        if (times->engine == TIMELINE_NO_ENGINE && times->alone_ns == 0)
-            continue;
-        interval.engine += SUMMARY_ENGINES_PER_DEVICE *
-                           trace_device_of(trace, TRACE_AT(trace, call, i));
-        g_array_append_val(intervals, interval);
-    }
-    for (guint i = 0; i < timeline->moves->len; i++) {
-        const struct timeline_move *move =
-            &g_array_index(timeline->moves, struct timeline_move, i);
-        struct interval interval = {
+    if (number >= trace->calls->len) {
+        const struct timeline_move *move = move_of(jobs, number);
+
+        return (struct interval){
             move->start_ns, move->end_ns,
             SUMMARY_ENGINES_PER_DEVICE * move->device + move->engine, true};
-
-        g_array_append_val(intervals, interval);
     }
-    g_array_sort(intervals, by_start);
-    return intervals;
+    times = &jobs->timeline->calls[number];
+    return (struct interval){
+        times->start_ns, times->end_ns,
+        SUMMARY_ENGINES_PER_DEVICE *
+                trace_device_of(trace, TRACE_AT(trace, call, number)) +
+            times->engine,
+        false};
+}
+
+static int by_start(const void *a, const void *b, void *jobs)
+{
+    int64_t one_ns = start_ns_of(jobs, *(const uint32_t *)a);
+    int64_t other_ns = start_ns_of(jobs, *(const uint32_t *)b);
+
+    return (one_ns > other_ns) - (one_ns < other_ns);
+}
+
+/* Commands start in nearly the order of the trace, so insertion is far faster
+ * than a general sort. That takes over if they turn out not to. */
+static void sort_jobs(struct jobs *jobs)
+{
+    uint32_t *numbers = jobs->numbers;
+    int64_t shifts_left = SHIFTS_PER_JOB * (int64_t)jobs->count;
+
+    for (uint32_t i = 1; i < jobs->count && shifts_left >= 0; i++) {
+        uint32_t number = numbers[i], at = i;
+        int64_t start_ns = start_ns_of(jobs, number);
+
+        for (; at > 0 && start_ns_of(jobs, numbers[at - 1]) > start_ns; at--)
+            numbers[at] = numbers[at - 1];
+        numbers[at] = number;
+        shifts_left -= i - at;
+    }
+    if (shifts_left < 0)
+        qsort_r(numbers, jobs->count, sizeof *numbers, by_start, jobs);
+}
+
+static void list_jobs(struct jobs *jobs)
+{
+    uint32_t calls = jobs->trace->calls->len;
+
+    for (uint32_t i = 0; i < calls + jobs->timeline->moves->len; i++)
+        /* A migration has work, but leaves the engines to its moves. */
+        if (i >= calls ||
+            jobs->timeline->calls[i].engine != TIMELINE_NO_ENGINE ||
+            jobs->timeline->calls[i].alone_ns > 0)
+            jobs->numbers[jobs->count++] = i;
+    sort_jobs(jobs);
 }
 
 /* Returns for how long some command was running. */
 static int64_t sum_engines(struct summary *summary, const struct trace *trace,
                            const struct timeline *timeline)
 {
-    g_autoptr(GArray) intervals = list_intervals(trace, timeline);
+    g_autofree uint32_t *numbers =
+        g_new(uint32_t, trace->calls->len + timeline->moves->len);
+    struct jobs jobs = {trace, timeline, numbers, 0};
     uint32_t count = SUMMARY_ENGINES_PER_DEVICE * trace->devices->len;
     g_autofree struct cover *covers = g_new0(struct cover, count);
-    const struct interval *sorted = (struct interval *)intervals->data;
     struct cover commands = {0};
 
-    for (guint i = 0; i < intervals->len; i++) {
-        extend(&covers[sorted[i].engine], &sorted[i]);
-        if (!sorted[i].is_move)
-            extend(&commands, &sorted[i]);
-        summary->span_ns =
-            MAX(summary->span_ns, sorted[i].end_ns - sorted[0].start_ns);
+    list_jobs(&jobs);
+    for (uint32_t i = 0; i < jobs.count; i++) {
+        struct interval interval = interval_of(&jobs, numbers[i]);
+
+        extend(&covers[interval.engine], &interval);
+        if (!interval.is_move)
+            extend(&commands, &interval);
+        summary->span_ns = MAX(
+            summary->span_ns, interval.end_ns - start_ns_of(&jobs, numbers[0]));
     }
     for (uint32_t i = 0; i < count; i++) {
         struct summary_engine engine = {NULL, covers[i].length_ns};
@@ -97,11 +148,13 @@ static int64_t sum_engines(struct summary *summary, const struct trace *trace,
 }
 
 /* `free_ns` is when the call's thread came out of the one before. */
-static void add_call(struct summary *summary, const struct device *device,
+static void add_call(struct summary *summary, const struct launches *launches,
                      const struct trace_call *call,
                      const struct timeline_call *times, int64_t free_ns)
 {
-    double others_ns = call_cost_of_others_ns(device, call);
+    double others_ns =
+        call_cost_of_others_ns(launches->device, launches->trace, call);
+    struct timeline_waits waits = timeline_waits_of(times);
 
     summary->commands += trace_is_command(call->op);
     /* Time that counts from another thread may have passed already. */
@@ -118,7 +171,7 @@ static void add_call(struct summary *summary, const struct device *device,
     if (call->op == TRACE_BUILD)
         summary->build_ns += (double)call->ran_ns;
     for (int i = 0; call->op < TRACE_MARKER && i < TIMELINE_REASONS; i++)
-        summary->wait_ns[i] += (double)times->wait_ns[i];
+        summary->wait_ns[i] += (double)waits.ns[i];
 }
 
 static void warn_of_outcome(struct summary *summary, const struct trace *trace,
@@ -222,7 +275,7 @@ struct summary *summary_new(const struct launches *launches,
     for (uint32_t i = 0; i < trace->calls->len; i++) {
         const struct trace_call *call = TRACE_AT(trace, call, i);
 
-        add_call(summary, launches->device, call, &timeline->calls[i],
+        add_call(summary, launches, call, &timeline->calls[i],
                  free_ns[call->thread]);
         free_ns[call->thread] = timeline->calls[i].returned_ns;
         if (call->op == TRACE_LAUNCH &&

@@ -11,10 +11,13 @@ double call_cost_ns(const struct device *device, const struct trace *trace,
 /* The cost of the calls that order nothing, made while thinking before `call`.
  */
 static inline double call_cost_of_others_ns(const struct device *device,
+                                            const struct trace *trace,
                                             const struct trace_call *call)
 {
-    return (call->other_calls - call->queries) * device->host.other_ns +
-           call->queries * device->host.query_ns;
+    uint32_t queries = trace_aside_of(trace, call)->queries;
+
+    return (call->other_calls - queries) * device->host.other_ns +
+           queries * device->host.query_ns;
 }
 
 #endif

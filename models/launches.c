@@ -49,8 +49,7 @@ struct planner {
     GHashTable *outcomes;
     uint32_t *timed_calls; /* by kernel: the launch to borrow a time from */
     uint32_t works_known;
-    /* By device of the trace: its figures, if they are known.
-     */
+    /* By device of the trace: its figures, if they are known. */
     const struct device *recorders[TRACE_MAX_DEVICES];
     GPtrArray *loaded;
     double *measured_ns; /* by call that has a usable time */
@@ -126,23 +125,25 @@ static bool has_usable_time(const struct planner *planner,
                                  planner->recorders[device]);
 }
 
-static struct measured_launch describe_measured(struct planner *planner,
-                                                uint32_t index)
-{
-    const struct trace *trace = planner->launches->trace;
-    const struct trace_call *call = TRACE_AT(trace, call, index);
-    const struct trace_launch *launch = trace_launch_of(trace, call);
-    struct measured_launch measured = {
-        .call = index,
-        .device = planner->recorders[trace_device_of(trace, call)]};
+/* An element of trace->launches on a device that recorded it. */
+struct recorded {
+    const struct device *device;
+    struct kernel_work work;
+};
 
-    if (!kernel_work_of(measured.device, trace, launch, &measured.work, NULL))
-        measured.work = (struct kernel_work){0};
-    else if (launch->profile != TRACE_NONE && measured.work.groups > 0)
-        measured.work =
-            model(planner, measured.device, launch->profile, &measured.work)
-                ->work;
-    return measured;
+static struct recorded *describe_recorded(struct planner *planner,
+                                          const struct device *device,
+                                          const struct trace_launch *launch)
+{
+    struct recorded *recorded = g_new(struct recorded, 1);
+    struct kernel_work *work = &recorded->work;
+
+    recorded->device = device;
+    if (!kernel_work_of(device, planner->launches->trace, launch, work, NULL))
+        *work = (struct kernel_work){0};
+    else if (launch->profile != TRACE_NONE && work->groups > 0)
+        *work = model(planner, device, launch->profile, work)->work;
+    return recorded;
 }
 
 /* The times of a GPU whose figures are unknown stand as they are. */
@@ -151,9 +152,14 @@ static void find_measured(struct planner *planner)
     const struct trace *trace = planner->launches->trace;
     g_autoptr(GArray) known =
         g_array_new(FALSE, FALSE, sizeof(struct measured_launch));
+    g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func(g_free);
+    g_autofree struct recorded **latest =
+        g_new0(struct recorded *, trace->launches->len);
 
     for (uint32_t i = 0; i < trace->calls->len; i++) {
         const struct trace_call *call = TRACE_AT(trace, call, i);
+        struct measured_launch measured = {.call = i};
+        struct recorded **recorded;
         uint32_t *timed_call;
 
         if (call->op != TRACE_LAUNCH || !has_usable_time(planner, call))
@@ -162,11 +168,17 @@ static void find_measured(struct planner *planner)
             &planner->timed_calls[trace_launch_of(trace, call)->kernel];
         *timed_call = MIN(*timed_call, i);
         planner->measured_ns[i] = (double)call->ran_ns;
-        if (planner->recorders[trace_device_of(trace, call)]) {
-            struct measured_launch measured = describe_measured(planner, i);
-
-            g_array_append_val(known, measured);
+        measured.device = planner->recorders[trace_device_of(trace, call)];
+        if (!measured.device)
+            continue;
+        recorded = &latest[call->detail];
+        if (!*recorded || (*recorded)->device != measured.device) {
+            *recorded = describe_recorded(planner, measured.device,
+                                          trace_launch_of(trace, call));
+            g_ptr_array_add(owned, *recorded);
         }
+        measured.work = &(*recorded)->work;
+        g_array_append_val(known, measured);
     }
     measured_find_alone(trace, known, planner->measured_ns,
                         planner->launches->overtakes);

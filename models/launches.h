@@ -19,9 +19,9 @@ enum launch_source {
     LAUNCH_SOURCES
 };
 
-struct launch_time {
+struct __attribute__((packed)) launch_time {
     double alone_ns;
-    enum launch_source source;
+    enum launch_source source : 8;
     bool is_whole; /* nothing but this says how long its groups take */
 };
 

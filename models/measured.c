@@ -67,7 +67,7 @@ static struct run describe_run(const struct trace *trace,
 {
     const struct trace_call *call = TRACE_AT(trace, call, launch->call);
     const struct device *device = launch->device;
-    const struct kernel_work *work = &launch->work;
+    const struct kernel_work *work = launch->work;
     double units = (double)device->compute.units;
     double slots = units * (double)kernel_residency(&device->compute, work);
     double resident = fmin((double)work->groups, slots);
@@ -132,7 +132,14 @@ static void share_out(GArray *runs)
 {
     g_autoptr(GPtrArray) running = g_ptr_array_new();
 
-    g_array_sort(runs, by_start);
+    for (guint i = 1; i < runs->len; i++) {
+        const struct run *run = &g_array_index(runs, struct run, i);
+
+        if (by_start(run - 1, run) > 0) {
+            g_array_sort(runs, by_start);
+            break;
+        }
+    }
     for (guint i = 0; i < runs->len; i++) {
         struct run *run = &g_array_index(runs, struct run, i);
         bool is_last = i + 1 == runs->len || run[1].device != run->device;
@@ -168,6 +175,7 @@ void measured_find_alone(const struct trace *trace, const GArray *launches,
         overlaps_undo(trace, launches, alone_ns, overtakes);
     } else {
         share_out(runs);
+        g_clear_pointer(&runs, g_array_unref);
         steady_launches(trace, launches, alone_ns);
     }
     for (guint i = 0; i < launches->len; i++) {
@@ -180,7 +188,7 @@ void measured_find_alone(const struct trace *trace, const GArray *launches,
             fmax(alone_ns[launch->call],
                  fmin((double)TRACE_AT(trace, call, launch->call)->ran_ns,
                       compute->turnaround_cycles / compute->clock_ghz +
-                          (double)launch->work.groups *
+                          (double)launch->work->groups *
                               compute->dispatch_interval_ns));
     }
 }

@@ -7,8 +7,8 @@
 
 struct measured_launch {
     uint32_t call;
-    const struct device *device; /* that it ran on */
-    struct kernel_work work;     /* there; no groups if that is unknown */
+    const struct device *device;    /* that it ran on */
+    const struct kernel_work *work; /* there; no groups if that is unknown */
 };
 
 /* Sets alone_ns[call] for each of the launches, and for a CUDA trace

@@ -42,11 +42,12 @@ double replay_call_ns(const struct launches *launches,
                       const struct trace_call *call)
 {
     double model_ns = call_cost_ns(launches->device, launches->trace, call);
+    uint32_t cost_ns = trace_aside_of(launches->trace, call)->cost_ns;
 
-    return call->cost_ns == 0 ? model_ns
-                              : scaled(call->cost_ns, model_ns,
-                                       call_cost_ns(basis_of(launches),
-                                                    launches->trace, call));
+    return cost_ns == 0 ? model_ns
+                        : scaled(cost_ns, model_ns,
+                                 call_cost_ns(basis_of(launches),
+                                              launches->trace, call));
 }
 
 static double delay_ns(const struct device *device, const struct trace *trace,
@@ -62,12 +63,12 @@ double replay_latency_ns(const struct launches *launches,
                          const struct trace_call *call, enum latency_lane after)
 {
     double model_ns = delay_ns(launches->device, launches->trace, call, after);
+    uint32_t latency_ns = trace_aside_of(launches->trace, call)->latency_ns;
 
-    return call->latency_ns == 0
-               ? model_ns
-               : scaled(call->latency_ns, model_ns,
-                        delay_ns(basis_of(launches), launches->trace, call,
-                                 after));
+    return latency_ns == 0 ? model_ns
+                           : scaled(latency_ns, model_ns,
+                                    delay_ns(basis_of(launches),
+                                             launches->trace, call, after));
 }
 
 /* A measured latency runs from the very end of the command before. */

@@ -5,7 +5,7 @@
 
 struct range {
     uint64_t from, to;
-    uint32_t call;
+    uint32_t transfer, first_call, last_call;
 };
 
 struct area {
@@ -26,14 +26,15 @@ static bool is_pageable(const struct trace_call *call)
            !(call->flags & TRACE_PINNED);
 }
 
+/* One for each transfer, however many calls share it. */
 static GArray *list_ranges(const struct trace *trace, uint64_t *sets)
 {
     GArray *ranges = g_array_new(FALSE, FALSE, sizeof(struct range));
+    g_autofree uint32_t *range_of = trace_new_indices(trace->transfers->len);
 
     for (uint32_t i = 0; i < trace->calls->len; i++) {
         const struct trace_call *call = TRACE_AT(trace, call, i);
         const struct trace_transfer *transfer;
-        struct range range;
 
         if (!is_pageable(call))
             continue;
@@ -41,20 +42,26 @@ static GArray *list_ranges(const struct trace *trace, uint64_t *sets)
         sets[call->detail] = transfer->bytes;
         if (transfer->host.offset_bytes == TRACE_NO_HOST)
             continue;
-        range =
-            (struct range){transfer->host.offset_bytes,
-                           transfer->host.offset_bytes + transfer->bytes, i};
-        g_array_append_val(ranges, range);
+        if (range_of[call->detail] == TRACE_NONE) {
+            struct range range = {transfer->host.offset_bytes,
+                                  transfer->host.offset_bytes + transfer->bytes,
+                                  call->detail, i, i};
+
+            range_of[call->detail] = ranges->len;
+            g_array_append_val(ranges, range);
+        }
+        g_array_index(ranges, struct range, range_of[call->detail]).last_call =
+            i;
     }
     g_array_sort(ranges, by_from);
     return ranges;
 }
 
-/* Returns each call's area, or TRACE_NONE. */
+/* Returns each transfer's area, or TRACE_NONE. */
 static uint32_t *find_areas(const struct trace *trace, const GArray *ranges,
                             GArray *areas)
 {
-    uint32_t *area_of = trace_new_indices(trace->calls->len);
+    uint32_t *area_of = trace_new_indices(trace->transfers->len);
     uint64_t end = 0;
 
     for (guint i = 0; i < ranges->len; i++) {
@@ -62,7 +69,7 @@ static uint32_t *find_areas(const struct trace *trace, const GArray *ranges,
         struct area *area;
 
         if (i == 0 || range->from > end) {
-            struct area fresh = {0, 0, range->call, range->call};
+            struct area fresh = {0, 0, range->first_call, range->last_call};
 
             g_array_append_val(areas, fresh);
             end = range->from;
@@ -70,9 +77,9 @@ static uint32_t *find_areas(const struct trace *trace, const GArray *ranges,
         area = &g_array_index(areas, struct area, areas->len - 1);
         area->bytes += MAX(end, range->to) - end;
         end = MAX(end, range->to);
-        area->first_call = MIN(area->first_call, range->call);
-        area->last_call = MAX(area->last_call, range->call);
-        area_of[range->call] = areas->len - 1;
+        area->first_call = MIN(area->first_call, range->first_call);
+        area->last_call = MAX(area->last_call, range->last_call);
+        area_of[range->transfer] = areas->len - 1;
     }
     return area_of;
 }
@@ -83,11 +90,12 @@ static void sum_live_areas(const struct trace *trace, const uint32_t *area_of,
     uint64_t live_bytes = 0;
 
     for (uint32_t i = 0; i < trace->calls->len; i++) {
+        const struct trace_call *call = TRACE_AT(trace, call, i);
         struct area *area;
 
-        if (area_of[i] == TRACE_NONE)
+        if (!is_pageable(call) || area_of[call->detail] == TRACE_NONE)
             continue;
-        area = &g_array_index(areas, struct area, area_of[i]);
+        area = &g_array_index(areas, struct area, area_of[call->detail]);
         if (area->first_call == i)
             live_bytes += area->bytes;
         area->working_set = MAX(area->working_set, live_bytes);
@@ -108,10 +116,10 @@ uint64_t *working_sets_new(const struct trace *trace)
     area_of = find_areas(trace, ranges, areas);
     sum_live_areas(trace, area_of, areas);
     for (guint i = 0; i < ranges->len; i++) {
-        uint32_t call = g_array_index(ranges, struct range, i).call;
+        uint32_t transfer = g_array_index(ranges, struct range, i).transfer;
 
-        sets[TRACE_AT(trace, call, call)->detail] =
-            g_array_index(areas, struct area, area_of[call]).working_set;
+        sets[transfer] =
+            g_array_index(areas, struct area, area_of[transfer]).working_set;
     }
     return sets;
 }

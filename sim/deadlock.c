@@ -27,7 +27,26 @@ static bool is_prerequisite(const struct order *order, uint32_t call,
     return false;
 }
 
-static struct link link_from(const struct sim *sim, uint32_t call)
+/* By call: the one in whose list of waiters it is. The caller frees it. */
+static uint32_t *find_blockers(const struct sim *sim)
+{
+    uint32_t count = sim->trace->calls->len;
+    uint32_t *blockers = trace_new_indices(count);
+
+    for (uint32_t call = 0; call < count; call++) {
+        for (uint32_t waiter = sim->nodes[call].first_waiter;
+             waiter != TRACE_NONE;) {
+            if (waiter < count)
+                blockers[waiter] = call;
+            waiter = waiter < count ? sim->nodes[waiter].next_waiter
+                                    : sim->threads[waiter - count].next_waiter;
+        }
+    }
+    return blockers;
+}
+
+static struct link link_from(const struct sim *sim, uint32_t call,
+                             uint32_t blocker)
 {
     const struct node *node = &sim->nodes[call];
     const struct host_thread *thread =
@@ -39,10 +58,10 @@ static struct link link_from(const struct sim *sim, uint32_t call)
         return (struct link){call, thread->call, CAUSE_THREAD};
     if (!node->is_flushed)
         return (struct link){call, TRACE_NONE, CAUSE_UNFLUSHED};
-    if (node->blocked_on == TRACE_NONE)
+    if (blocker == TRACE_NONE)
         return (struct link){call, TRACE_NONE, CAUSE_UNSET};
-    return (struct link){call, node->blocked_on,
-                         is_prerequisite(sim->order, call, node->blocked_on)
+    return (struct link){call, blocker,
+                         is_prerequisite(sim->order, call, blocker)
                              ? CAUSE_SPECIFICATION
                              : CAUSE_DRIVER};
 }
@@ -71,11 +90,12 @@ static bool report(const struct sim *sim, uint32_t stuck, GError **error)
 {
     g_autoptr(GArray) chain = g_array_new(FALSE, FALSE, sizeof(struct link));
     g_autofree bool *is_seen = g_new0(bool, sim->trace->calls->len);
+    g_autofree uint32_t *blockers = find_blockers(sim);
     g_autoptr(GString) text = g_string_new(NULL);
     bool blames_driver = false;
 
     for (uint32_t call = stuck; call != TRACE_NONE && !is_seen[call];) {
-        struct link link = link_from(sim, call);
+        struct link link = link_from(sim, call, blockers[call]);
 
         is_seen[call] = true;
         blames_driver |=

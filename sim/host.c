@@ -22,10 +22,11 @@ static bool think(struct host_thread *thread, const struct trace_call *call,
                   int64_t *date_ns)
 {
     const struct sim *sim = thread->sim;
-    int64_t from_ns = call->think_from.count ? 0 : *date_ns;
+    struct trace_span from = trace_think_from(sim->trace, call);
+    int64_t from_ns = from.count ? 0 : *date_ns;
 
-    for (uint32_t i = 0; i < call->think_from.count; i++) {
-        uint32_t other = trace_listed(sim->trace, call->think_from, i);
+    for (uint32_t i = 0; i < from.count; i++) {
+        uint32_t other = trace_listed(sim->trace, from, i);
 
         while (!sim->nodes[other].has_returned)
             if (!await_progress(thread, other))
@@ -33,7 +34,7 @@ static bool think(struct host_thread *thread, const struct trace_call *call,
         from_ns = MAX(from_ns, sim->timeline->calls[other].returned_ns);
     }
     *date_ns = sim_date((double)MAX(*date_ns, from_ns + call->think_ns) +
-                        call_cost_of_others_ns(sim->device, call));
+                        call_cost_of_others_ns(sim->device, sim->trace, call));
     return true;
 }
 
@@ -56,10 +57,12 @@ static bool follow_other_threads(struct host_thread *thread,
 {
     const struct sim *sim = thread->sim;
 
+    if (sim->trace->threads->len == 1)
+        return true;
     for (uint32_t i = 0; i < call->waits.count; i++)
         if (!follow(thread, trace_listed(sim->trace, call->waits, i), date_ns))
             return false;
-    return follow(thread, sim->nodes[thread->call].previous_in_queue, date_ns);
+    return follow(thread, sim->previous_in_queue[thread->call], date_ns);
 }
 
 /* Section 5.16 of the specification lists the calls that flush. */
@@ -114,7 +117,8 @@ static bool block(struct host_thread *thread, const struct trace_call *call,
                   int64_t *date_ns)
 {
     const struct sim *sim = thread->sim;
-    uint32_t awaited = call->op == TRACE_FREE ? sim->driver_edges[thread->call]
+    uint32_t awaited = call->op == TRACE_FREE
+                           ? sim_link(sim->driver_edges, thread->call)
                        : trace_blocks_host(call) ? thread->call
                                                  : TRACE_NONE;
     bool is_blocking = call->flags & TRACE_BLOCKING;
@@ -155,11 +159,18 @@ static bool make_call(struct host_thread *thread, int64_t *date_ns)
     return true;
 }
 
+static uint32_t next_call(const struct sim *sim, uint32_t call)
+{
+    if (sim->next_in_thread)
+        return sim->next_in_thread[call];
+    return call + 1 < sim->trace->calls->len ? call + 1 : TRACE_NONE;
+}
+
 void host_run(void *data)
 {
     struct host_thread *thread = data;
     int64_t date_ns = 0;
 
     while (thread->call != TRACE_NONE && make_call(thread, &date_ns))
-        thread->call = thread->sim->nodes[thread->call].next_in_thread;
+        thread->call = next_call(thread->sim, thread->call);
 }

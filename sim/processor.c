@@ -8,7 +8,6 @@ void processor_receive(struct sim *sim, uint32_t index)
     const struct timeline_call *times = &sim->timeline->calls[index];
     struct node *node = &sim->nodes[index];
     struct latency latency = latency_of(sim->device, sim->trace, call);
-    bool has_waited = times->start_ns > times->enqueued_ns;
 
     progress_charge(
         sim, index, TIMELINE_LATENCY,
@@ -16,9 +15,6 @@ void processor_receive(struct sim *sim, uint32_t index)
                  replay_latency_ns(sim->launches, call, node->lane)));
     if (latency.lane != LATENCY_HOST)
         node->lane = (uint8_t)latency.lane;
-    /* In an idle queue the first timestamp is taken before the rest comes. */
-    node->reported_ns =
-        (float)(latency.own_ns + (has_waited ? 0 : latency.timestamp_ns));
     heap_push(&sim->arrivals,
               (struct heap_entry){(double)times->start_ns, index, 0});
     agenda_wake(sim->processor, (double)times->start_ns);
@@ -153,27 +149,32 @@ void processor_note_start(struct sim *sim, const struct job *job,
         move_at(sim, job->move)->engine = engine;
     } else {
         progress_charge(sim, job->call, reason, sim_now_ns(sim));
-        sim->timeline->calls[job->call].engine = engine;
+        sim->timeline->calls[job->call].engine = (uint8_t)engine;
     }
 }
 
 void processor_note_report(struct sim *sim, uint32_t index)
 {
     const struct trace_call *call = TRACE_AT(sim->trace, call, index);
-    const struct node *node = &sim->nodes[index];
     struct timeline_call *times = &sim->timeline->calls[index];
-    int64_t early_ns = sim_date(node->reported_ns);
+    struct latency latency;
+    int64_t sent_ns, latency_ns, early_ns = 0;
 
     if (call->op != TRACE_LAUNCH || !latency_is_profiled(sim->trace, call))
         return;
-    /* A wait for the hardware keeps its place and its reason. */
-    if (times->start_ns > node->sent_ns + times->wait_ns[TIMELINE_LATENCY])
-        early_ns = 0;
-    early_ns = MIN(early_ns, times->wait_ns[TIMELINE_LATENCY]);
-    times->wait_ns[TIMELINE_LATENCY] -= early_ns;
-    times->start_ns -= early_ns;
-    times->alone_ns += early_ns + node->complete_ns - times->end_ns;
-    times->end_ns = node->complete_ns;
+    latency = latency_of(sim->device, sim->trace, call);
+    sent_ns = timeline_sent_ns(times);
+    latency_ns = timeline_wait_ns(times, TIMELINE_LATENCY);
+    /* In an idle queue the first timestamp is taken before the rest comes. A
+     * wait for the hardware keeps its place and its reason. */
+    if (times->start_ns == sent_ns + latency_ns)
+        early_ns =
+            sim_date(latency.own_ns +
+                     (sent_ns > times->enqueued_ns ? 0 : latency.timestamp_ns));
+    early_ns = MIN(early_ns, latency_ns);
+    timeline_add_wait(sim->timeline, times, TIMELINE_LATENCY, -early_ns);
+    times->alone_ns += early_ns + times->complete_ns - times->end_ns;
+    times->end_ns = times->complete_ns;
 }
 
 void processor_note_end(struct sim *sim, struct job *job)

@@ -6,17 +6,6 @@
  * agenda. */
 #include "sim/state.h"
 
-void progress_charge(struct sim *sim, uint32_t call,
-                     enum timeline_reason reason, int64_t until_ns)
-{
-    struct timeline_call *times = &sim->timeline->calls[call];
-
-    if (until_ns > times->start_ns) {
-        times->wait_ns[reason] += until_ns - times->start_ns;
-        times->start_ns = until_ns;
-    }
-}
-
 void progress_watch(struct sim *sim, struct host_thread *thread, uint32_t call)
 {
     thread->blocked_on = call;
@@ -49,7 +38,8 @@ static void wake_waiters(struct sim *sim, uint32_t call)
 static void reach(struct sim *sim, uint32_t call, enum stage stage)
 {
     sim->nodes[call].stage = (uint8_t)stage;
-    sim->nodes[call].checked = 0;
+    if (stage != STAGE_COMPLETE)
+        sim->nodes[call].next_waiter = sim->nodes[call].checked = 0;
     /* Only a shared channel makes anything wait for the stages in between. */
     if (sim->channels || stage == STAGE_ENQUEUED || stage == STAGE_COMPLETE)
         wake_waiters(sim, call);
@@ -61,7 +51,6 @@ static bool has_reached(struct sim *sim, uint32_t call, uint32_t other,
 {
     if (other == TRACE_NONE || sim->nodes[other].stage >= stage)
         return true;
-    sim->nodes[call].blocked_on = other;
     sim->nodes[call].next_waiter = sim->nodes[other].first_waiter;
     sim->nodes[other].first_waiter = call;
     return false;
@@ -80,7 +69,7 @@ static bool prerequisites_reached(struct sim *sim, uint32_t call,
     for (; *checked < count; ++*checked)
         if (!has_reached(sim, call, order->edges[first + *checked].from, stage))
             return false;
-    return has_reached(sim, call, sim->driver_edges[call], stage);
+    return has_reached(sim, call, sim_link(sim->driver_edges, call), stage);
 }
 
 /* The driver keeps back a command that depends on an unset user event or on a
@@ -97,11 +86,16 @@ static bool submit(struct sim *sim, uint32_t index)
         sim->channels[call->queue] != TRACE_NONE) {
         uint32_t *last = &sim->last_in_channel[sim->channels[call->queue]];
 
-        sim->nodes[index].previous_in_channel = *last;
+        sim->timeline->previous_in_channel[index] = *last;
         *last = index;
     }
     reach(sim, index, STAGE_SUBMITTED);
     return true;
+}
+
+static int64_t complete_ns(const struct sim *sim, uint32_t call)
+{
+    return sim->timeline->calls[call].complete_ns;
 }
 
 /* The last prerequisite to complete is given the blame. */
@@ -109,10 +103,10 @@ static void charge_prerequisite(struct sim *sim, uint32_t call, uint32_t last,
                                 enum timeline_reason reason)
 {
     if (last == TRACE_NONE ||
-        sim->nodes[last].complete_ns <= sim->timeline->calls[call].start_ns)
+        complete_ns(sim, last) <= sim->timeline->calls[call].start_ns)
         return;
     sim->nodes[call].lane = sim->nodes[last].lane;
-    progress_charge(sim, call, reason, sim->nodes[last].complete_ns);
+    progress_charge(sim, call, reason, complete_ns(sim, last));
 }
 
 /* Returns the last prerequisite, if there is one. */
@@ -123,45 +117,73 @@ static uint32_t charge_prerequisites(struct sim *sim, uint32_t call)
         [ORDER_EVENT] = TIMELINE_EVENT,
         [ORDER_BARRIER] = TIMELINE_BARRIER};
     const struct order *order = sim->order;
-    struct node *node = &sim->nodes[call];
-    struct order_edge last = {TRACE_NONE, ORDER_QUEUE};
+    uint32_t last = TRACE_NONE;
+    enum order_kind kind = ORDER_QUEUE;
 
     for (uint32_t i = order->firsts[call]; i < order->firsts[call + 1]; i++) {
-        const struct node *before = &sim->nodes[order->edges[i].from];
+        struct order_edge edge = order->edges[i];
 
-        if (order->edges[i].kind == ORDER_EVENT && before->has_failed)
-            node->has_failed = true;
-        node->noticed_ns = MAX(node->noticed_ns, before->noticed_ns);
-        if (last.from == TRACE_NONE ||
-            before->complete_ns > sim->nodes[last.from].complete_ns)
-            last = order->edges[i];
+        if (edge.kind == ORDER_EVENT && sim->nodes[edge.from].has_failed)
+            sim->nodes[call].has_failed = true;
+        if (last == TRACE_NONE ||
+            complete_ns(sim, edge.from) > complete_ns(sim, last)) {
+            last = edge.from;
+            kind = edge.kind;
+        }
     }
-    charge_prerequisite(sim, call, last.from, reasons[last.kind]);
-    charge_prerequisite(sim, call, sim->driver_edges[call], TIMELINE_DRIVER);
-    return last.from;
+    charge_prerequisite(sim, call, last, reasons[kind]);
+    charge_prerequisite(sim, call, sim_link(sim->driver_edges, call),
+                        TIMELINE_DRIVER);
+    return last;
+}
+
+static int64_t prerequisites_noticed_ns(const struct sim *sim, uint32_t call)
+{
+    const struct order *order = sim->order;
+    int64_t date_ns = 0;
+
+    for (uint32_t i = order->firsts[call]; i < order->firsts[call + 1]; i++)
+        date_ns = MAX(date_ns, sim->nodes[order->edges[i].from].noticed_ns);
+    return date_ns;
+}
+
+static void end(struct sim *sim, uint32_t index, int64_t end_ns)
+{
+    struct timeline_call *times = &sim->timeline->calls[index];
+
+    times->end_ns = end_ns;
+    times->outcome =
+        sim->nodes[index].has_failed ? TIMELINE_TERMINATED : TIMELINE_COMPLETE;
+    if (sim->actives_ns)
+        sim->actives_ns[index] = sim->active_ns;
 }
 
 static void complete(struct sim *sim, uint32_t index, int64_t end_ns)
 {
     const struct trace_call *call = TRACE_AT(sim->trace, call, index);
     struct timeline_call *times = &sim->timeline->calls[index];
-    struct node *node = &sim->nodes[index];
-
-    times->end_ns = end_ns;
-    times->outcome = node->has_failed ? TIMELINE_TERMINATED : TIMELINE_COMPLETE;
-    node->complete_ns =
-        sim_date((double)end_ns + replay_signal_ns(sim->launches, call));
     /* The way back to the host includes the signal. A map with nothing to copy
      * never leaves the host. */
-    if (call->op != TRACE_MAP || times->alone_ns > 0)
-        node->noticed_ns =
-            sim_date((double)end_ns + replay_wake_ns(sim->launches));
-    node->noticed_ns = MAX(node->noticed_ns, node->complete_ns);
-    node->active_ns = sim->is_lock_step && sim->trace->threads->len > 1
-                          ? sim->active_ns
-                          : times->enqueued_ns;
+    int64_t noticed_ns = call->op != TRACE_MAP || times->alone_ns > 0
+                             ? sim_date((double)end_ns + sim->wake_ns)
+                             : prerequisites_noticed_ns(sim, index);
+
+    end(sim, index, end_ns);
+    times->complete_ns =
+        sim_date((double)end_ns + replay_signal_ns(sim->launches, call));
+    sim->nodes[index].noticed_ns = MAX(noticed_ns, times->complete_ns);
     processor_note_report(sim, index);
     reach(sim, index, STAGE_COMPLETE);
+}
+
+static int64_t callback_date_ns(const struct sim *sim, uint32_t event)
+{
+    int64_t active_ns = sim->actives_ns
+                            ? sim->actives_ns[event]
+                            : sim->timeline->calls[event].enqueued_ns;
+
+    return sim_date(latency_callback_date_ns(sim->device, (double)active_ns,
+                                             (double)complete_ns(sim, event)));
 }
 
 /* A host wait is woken by its prerequisites, however early they were. */
@@ -170,31 +192,29 @@ static void end_host_wait(struct sim *sim, uint32_t index, uint32_t last)
     struct timeline_call *times = &sim->timeline->calls[index];
     struct node *node = &sim->nodes[index];
 
-    times->end_ns = node->sent_ns;
-    times->outcome = node->has_failed ? TIMELINE_TERMINATED : TIMELINE_COMPLETE;
-    node->complete_ns = last == TRACE_NONE ? -1 : sim->nodes[last].complete_ns;
+    end(sim, index, times->start_ns);
+    times->complete_ns = last == TRACE_NONE ? -1 : complete_ns(sim, last);
+    node->noticed_ns = prerequisites_noticed_ns(sim, index);
     if (TRACE_AT(sim->trace, call, index)->op == TRACE_CALLBACK &&
         last != TRACE_NONE)
-        node->noticed_ns =
-            MAX(node->noticed_ns,
-                sim_date(latency_callback_date_ns(
-                    sim->device, (double)sim->nodes[last].active_ns,
-                    (double)node->complete_ns)));
+        node->noticed_ns = MAX(node->noticed_ns, callback_date_ns(sim, last));
     reach(sim, index, STAGE_COMPLETE);
 }
 
-static void send(struct sim *sim, uint32_t index)
+static void send(struct sim *sim, uint32_t index, uint32_t previous_in_channel)
 {
     const struct trace_call *call = TRACE_AT(sim->trace, call, index);
     struct node *node = &sim->nodes[index];
     uint32_t last = charge_prerequisites(sim, index);
 
-    progress_charge(sim, index, TIMELINE_FLUSH, node->flushed_ns);
-    if (node->previous_in_channel != TRACE_NONE)
-        progress_charge(sim, index, TIMELINE_CHANNEL,
-                        sim->nodes[node->previous_in_channel].sent_ns);
-    node->sent_ns = sim->timeline->calls[index].start_ns;
-    node->has_failed |= (call->flags & TRACE_FAILED) != 0;
+    if (sim->flushed_ns)
+        progress_charge(sim, index, TIMELINE_FLUSH, sim->flushed_ns[index]);
+    if (previous_in_channel != TRACE_NONE)
+        progress_charge(
+            sim, index, TIMELINE_CHANNEL,
+            timeline_sent_ns(&sim->timeline->calls[previous_in_channel]));
+    if (call->flags & TRACE_FAILED)
+        node->has_failed = true;
     if (call->op == TRACE_USER_EVENT)
         node->lane = LATENCY_USER;
     if (call->op < TRACE_OTHER && !node->has_failed) {
@@ -203,19 +223,20 @@ static void send(struct sim *sim, uint32_t index)
     } else if (!trace_is_command(call->op) && trace_blocks_host(call)) {
         end_host_wait(sim, index, last);
     } else {
-        complete(sim, index, node->sent_ns);
+        complete(sim, index, sim->timeline->calls[index].start_ns);
     }
 }
 
 static void advance(struct sim *sim, uint32_t call)
 {
-    const struct node *node = &sim->nodes[call];
+    uint32_t previous;
 
-    if (node->stage == STAGE_ENQUEUED && !submit(sim, call))
+    if (sim->nodes[call].stage == STAGE_ENQUEUED && !submit(sim, call))
         return;
+    previous = sim_link(sim->timeline->previous_in_channel, call);
     if (prerequisites_reached(sim, call, STAGE_COMPLETE) &&
-        has_reached(sim, call, node->previous_in_channel, STAGE_SENT))
-        send(sim, call);
+        has_reached(sim, call, previous, STAGE_SENT))
+        send(sim, call, previous);
 }
 
 static void advance_woken(struct sim *sim)
@@ -244,12 +265,12 @@ void progress_flush(struct sim *sim, uint32_t queue, int64_t date_ns)
     uint32_t *first = &sim->first_unflushed[queue];
 
     for (; *first != TRACE_NONE && sim->nodes[*first].stage >= STAGE_ENQUEUED;
-         *first = sim->nodes[*first].next_in_queue) {
+         *first = sim->next_in_queue[*first]) {
         struct node *node = &sim->nodes[*first];
 
         if (!node->is_flushed) {
             node->is_flushed = true;
-            node->flushed_ns = date_ns;
+            sim->flushed_ns[*first] = date_ns;
             advance(sim, *first);
             advance_woken(sim);
         }

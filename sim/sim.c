@@ -7,29 +7,44 @@
 #include "sim/state.h"
 
 /* Going backwards leaves each thread and each queue at its first call. */
-static void link_nodes(struct sim *sim)
+static void start_nodes(struct sim *sim)
 {
+    bool has_driver_edges = false;
+
     for (uint32_t i = sim->trace->calls->len; i-- > 0;) {
         const struct trace_call *call = TRACE_AT(sim->trace, call, i);
-        struct node *node = &sim->nodes[i];
 
-        *node =
-            (struct node){.next_in_thread = sim->threads[call->thread].call,
-                          .previous_in_queue = TRACE_NONE,
-                          .next_in_queue = TRACE_NONE,
-                          .previous_in_channel = TRACE_NONE,
-                          .blocked_on = TRACE_NONE,
-                          .first_waiter = TRACE_NONE,
+        sim->nodes[i] =
+            (struct node){.first_waiter = TRACE_NONE,
                           .is_flushed = !sim->device->driver.waits_for_flush ||
                                         !trace_is_command(call->op)};
         sim->threads[call->thread].call = i;
-        if (call->queue == TRACE_NONE)
-            continue;
-        node->next_in_queue = sim->first_unflushed[call->queue];
-        if (node->next_in_queue != TRACE_NONE)
-            sim->nodes[node->next_in_queue].previous_in_queue = i;
-        sim->first_unflushed[call->queue] = i;
+        if (call->queue != TRACE_NONE)
+            sim->first_unflushed[call->queue] = i;
+        has_driver_edges |= sim->driver_edges[i] != TRACE_NONE;
     }
+    if (!has_driver_edges)
+        g_clear_pointer(&sim->driver_edges, g_free);
+}
+
+static void add_optional_state(struct sim *sim)
+{
+    const struct trace *trace = sim->trace;
+
+    if (trace->threads->len > 1) {
+        sim->next_in_thread = trace_link_calls(trace, TRACE_NEXT_IN_THREAD);
+        sim->previous_in_queue =
+            trace_link_calls(trace, TRACE_PREVIOUS_IN_QUEUE);
+    }
+    if (trace->threads->len > 1 && sim->is_lock_step)
+        sim->actives_ns = g_new0(int64_t, trace->calls->len);
+    if (sim->device->driver.waits_for_flush) {
+        sim->next_in_queue = trace_link_calls(trace, TRACE_NEXT_IN_QUEUE);
+        sim->flushed_ns = g_new0(int64_t, trace->calls->len);
+    }
+    if (sim->channels)
+        sim->timeline->previous_in_channel =
+            trace_new_indices(trace->calls->len);
 }
 
 /* On equal dates hosts go first, then engines, then the command processor, so
@@ -75,6 +90,7 @@ static void set_up(struct sim *sim, const struct sim_input *input)
                      .last_in_channel = trace_new_indices(trace->queues->len),
                      .first_unflushed = trace_new_indices(trace->queues->len),
                      .first_woken = TRACE_NONE,
+                     .wake_ns = replay_wake_ns(input->launches),
                      .moves = moves_new(trace)};
     sim->shares_lock = trace->threads->len > 1 &&
                        input->device->driver.has_lock && !trace_is_cuda(trace);
@@ -86,7 +102,8 @@ static void set_up(struct sim *sim, const struct sim_input *input)
          (sim->channels || input->device->driver.waits_for_flush ||
           input->device->driver.callback_period_ns > 0));
     add_actors(sim);
-    link_nodes(sim);
+    start_nodes(sim);
+    add_optional_state(sim);
 }
 
 static void take_down(struct sim *sim)
@@ -103,6 +120,11 @@ static void take_down(struct sim *sim)
     g_free(sim->threads);
     g_free(sim->devices);
     g_free(sim->driver_edges);
+    g_free(sim->next_in_thread);
+    g_free(sim->previous_in_queue);
+    g_free(sim->next_in_queue);
+    g_free(sim->flushed_ns);
+    g_free(sim->actives_ns);
     g_free(sim->working_sets);
     g_free(sim->channels);
     g_free(sim->last_in_channel);
@@ -133,10 +155,8 @@ static bool find_makespan(const struct sim *sim, GError **error)
     struct timeline *timeline = sim->timeline;
 
     for (guint i = 0; i < sim->trace->calls->len; i++) {
-        struct timeline_call *call = &timeline->calls[i];
+        const struct timeline_call *call = &timeline->calls[i];
 
-        call->complete_ns = sim->nodes[i].complete_ns;
-        call->previous_in_channel = sim->nodes[i].previous_in_channel;
         timeline->makespan_ns =
             MAX(timeline->makespan_ns, MAX(call->returned_ns, call->end_ns));
     }

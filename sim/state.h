@@ -27,20 +27,19 @@ enum stage {
 /* A call's state. Its dates so far are in the timeline, where start_ns rises
  * with each wait. */
 struct node {
-    int64_t flushed_ns, sent_ns, complete_ns;
-    int64_t noticed_ns; /* when a thread that waits for it goes on */
-    int64_t active_ns;  /* the latest enqueue before it was complete */
-    float reported_ns;  /* latency that its event reports as part of its run */
-    uint32_t next_in_thread, previous_in_queue, next_in_queue;
-    uint32_t previous_in_channel;
-    uint32_t checked; /* prerequisites that it need not look at again */
-    uint32_t blocked_on;
     /* A list of waiters: calls by index, then threads after the last call. */
-    uint32_t first_waiter, next_waiter;
-    uint32_t moves_awaited;
+    uint32_t first_waiter;
     uint8_t stage;
     uint8_t lane; /* its own, or that of the last prerequisite */
-    bool is_flushed, has_returned, has_failed;
+    bool is_flushed : 1, has_returned : 1, has_failed : 1;
+    union {
+        struct { /* until it is sent */
+            uint32_t next_waiter;
+            uint32_t checked; /* prerequisites that need no second look */
+        };
+        uint32_t moves_awaited; /* once the processor has it */
+        int64_t noticed_ns; /* once complete: when a waiting thread goes on */
+    };
 };
 
 struct host_thread {
@@ -77,7 +76,11 @@ struct sim {
     struct node *nodes;
     struct host_thread *threads;
     struct sim_device *devices;
+    /* By call. Each is NULL where the trace or the driver has no use for it. */
     uint32_t *driver_edges;
+    uint32_t *next_in_thread, *previous_in_queue, *next_in_queue;
+    int64_t *flushed_ns;
+    int64_t *actives_ns;       /* the latest enqueue before it was complete */
     uint64_t *working_sets;    /* by transfer */
     uint32_t *channels;        /* by queue; NULL if none is shared */
     uint32_t *last_in_channel; /* by channel */
@@ -86,6 +89,7 @@ struct sim {
     struct agenda_actor *processor;
     struct heap arrivals; /* commands on their way to the processor */
     struct moves *moves;
+    double wake_ns;
     int64_t active_ns;   /* the latest enqueue; only in lock step */
     int64_t unlocked_ns; /* when the latest call lets go of the driver's lock */
     bool is_lock_step, shares_lock;
@@ -103,6 +107,11 @@ static inline int64_t sim_now_ns(const struct sim *sim)
     return sim_date(agenda_now_ns(sim->agenda));
 }
 
+static inline uint32_t sim_link(const uint32_t *links, uint32_t call)
+{
+    return links ? links[call] : TRACE_NONE;
+}
+
 /* host.c */
 void host_run(void *data);
 
@@ -113,9 +122,18 @@ void progress_end(struct sim *sim, uint32_t call, int64_t end_ns);
 void progress_note_return(struct sim *sim, uint32_t call);
 /* The thread is woken when the call next makes any progress. */
 void progress_watch(struct sim *sim, struct host_thread *thread, uint32_t call);
+
 /* Holds a command until a date, if that is later than it has got to. */
-void progress_charge(struct sim *sim, uint32_t call,
-                     enum timeline_reason reason, int64_t until_ns);
+static inline void progress_charge(struct sim *sim, uint32_t call,
+                                   enum timeline_reason reason,
+                                   int64_t until_ns)
+{
+    struct timeline_call *times = &sim->timeline->calls[call];
+
+    if (until_ns > times->start_ns)
+        timeline_add_wait(sim->timeline, times, reason,
+                          until_ns - times->start_ns);
+}
 
 /* processor.c */
 extern const struct agenda_engine processor_engine;

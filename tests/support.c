@@ -166,7 +166,8 @@ const struct timeline_call *times_of(const struct run *run, const char *label)
     uint32_t i = 0;
 
     while (i < run->trace->calls->len &&
-           g_strcmp0(TRACE_AT(run->trace, call, i)->label, label) != 0)
+           g_strcmp0(trace_label_of(run->trace, TRACE_AT(run->trace, call, i)),
+                     label) != 0)
         i++;
     if (i == run->trace->calls->len)
         fail_msg("no call is named %s", label);

@@ -32,7 +32,7 @@ TEST(more_engines_share_the_link)
     const struct run *two = simulate(PLAIN, text);
     const struct run *four = simulate(PLAIN " copy.engines=4", text);
 
-    assert_int_equal(times_of(two, "b")->wait_ns[TIMELINE_COPY_ENGINE],
+    assert_int_equal(timeline_wait_ns(times_of(two, "b"), TIMELINE_COPY_ENGINE),
                      100 * US);
     assert_int_equal(times_of(two, "b")->end_ns, 150 * US);
     assert_int_equal(times_of(four, "b")->end_ns, 100 * US);
@@ -98,8 +98,10 @@ TEST(initial_contents_move_at_first_use)
     const struct run *run = simulate(PLAIN, text);
 
     assert_int_equal(run->timeline->moves->len, 1);
-    assert_int_equal(times_of(run, "a")->wait_ns[TIMELINE_MOVE], 500 * US);
-    assert_int_equal(times_of(run, "b")->wait_ns[TIMELINE_MOVE], 500 * US);
+    assert_int_equal(timeline_wait_ns(times_of(run, "a"), TIMELINE_MOVE),
+                     500 * US);
+    assert_int_equal(timeline_wait_ns(times_of(run, "b"), TIMELINE_MOVE),
+                     500 * US);
     assert_int_equal(simulate("ideal", text)->timeline->makespan_ns, 1 * US);
 }
 
@@ -110,10 +112,12 @@ TEST(buffers_move_between_devices_through_the_host)
                     "a = launch q k args=x after=w\nb = launch p k after=a\n";
     const struct run *run = simulate(PLAIN, format(text, ""));
 
-    assert_int_equal(times_of(run, "a")->wait_ns[TIMELINE_MOVE], 200 * US);
-    assert_int_equal(times_of(run, "b")->wait_ns[TIMELINE_MOVE], 200 * US);
+    assert_int_equal(timeline_wait_ns(times_of(run, "a"), TIMELINE_MOVE),
+                     200 * US);
+    assert_int_equal(timeline_wait_ns(times_of(run, "b"), TIMELINE_MOVE),
+                     200 * US);
     run = simulate(PLAIN, format(text, "read-only"));
-    assert_int_equal(times_of(run, "b")->wait_ns[TIMELINE_MOVE], 0);
+    assert_int_equal(timeline_wait_ns(times_of(run, "b"), TIMELINE_MOVE), 0);
 }
 
 TEST(sub_buffers_move_on_their_own)
@@ -126,7 +130,8 @@ TEST(sub_buffers_move_on_their_own)
                  "c = launch p k args=x after=b\n");
 
     assert_int_equal(times_of(run, "b")->start_ns, 0);
-    assert_int_equal(times_of(run, "c")->wait_ns[TIMELINE_MOVE], 200 * US);
+    assert_int_equal(timeline_wait_ns(times_of(run, "c"), TIMELINE_MOVE),
+                     200 * US);
 }
 
 TEST(a_settled_buffer_moves_again_once_a_part_has_left)
@@ -137,8 +142,9 @@ TEST(a_settled_buffer_moves_again_once_a_part_has_left)
         "repeat 2\nlaunch p k args=x\nend\nfinish p\n"
         "write q part pinned blocking\na = launch p k\nb = launch p k\n");
 
-    assert_int_equal(times_of(run, "a")->wait_ns[TIMELINE_MOVE], 200 * US);
-    assert_int_equal(times_of(run, "b")->wait_ns[TIMELINE_MOVE], 0);
+    assert_int_equal(timeline_wait_ns(times_of(run, "a"), TIMELINE_MOVE),
+                     200 * US);
+    assert_int_equal(timeline_wait_ns(times_of(run, "b"), TIMELINE_MOVE), 0);
 }
 
 TEST(a_migration_moves_ahead_of_need)
@@ -154,13 +160,14 @@ TEST(a_migration_moves_ahead_of_need)
         times_of(simulate("ideal link.bandwidth=10GB/s", format(text, "")), "m")
             ->end_ns,
         300 * US);
-    assert_int_equal(times_of(run, "a")->wait_ns[TIMELINE_MOVE], 0);
+    assert_int_equal(timeline_wait_ns(times_of(run, "a"), TIMELINE_MOVE), 0);
     assert_int_equal(
         times_of(simulate(PLAIN, format(text, "discard")), "a")->start_ns,
         100 * US);
     run = simulate(PLAIN, format(text, "to-host"));
     assert_int_equal(times_of(run, "m")->end_ns, 200 * US);
-    assert_int_equal(times_of(run, "a")->wait_ns[TIMELINE_MOVE], 500 * US);
+    assert_int_equal(timeline_wait_ns(times_of(run, "a"), TIMELINE_MOVE),
+                     500 * US);
 }
 
 TEST(ideal_takes_what_each_would_alone_on_h100)

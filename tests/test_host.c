@@ -11,7 +11,8 @@ TEST(a_launch_and_a_finish_add_up)
                  KERNEL "think 10us calls=5\na = launch q k\nfinish q\n");
 
     assert_int_equal(times_of(run, "a")->start_ns, (10 + 5 + 4 + 2) * US);
-    assert_int_equal(times_of(run, "a")->wait_ns[TIMELINE_LATENCY], 2 * US);
+    assert_int_equal(timeline_wait_ns(times_of(run, "a"), TIMELINE_LATENCY),
+                     2 * US);
     assert_int_equal(run->timeline->makespan_ns, (21 + 100 + 3) * US);
     assert_near(run->summary->think_ns + run->summary->call_ns +
                     run->summary->blocked_ns,
@@ -55,7 +56,8 @@ TEST(a_lazy_driver_starts_at_the_flush)
     const struct run *run = simulate(PLAIN " driver.submit=flush", KERNEL
                                      "a = launch q k\nthink 1ms\nflush q\n");
 
-    assert_int_equal(times_of(run, "a")->wait_ns[TIMELINE_FLUSH], 1 * MS);
+    assert_int_equal(timeline_wait_ns(times_of(run, "a"), TIMELINE_FLUSH),
+                     1 * MS);
 }
 
 static const struct run *run_pairs(int queues)
@@ -74,8 +76,9 @@ TEST(a_waiting_command_holds_up_its_channel)
     assert_int_equal(run_pairs(8)->timeline->makespan_ns / (2 * MS), 2);
     assert_int_equal(run_pairs(16)->timeline->makespan_ns / (2 * MS), 3);
     assert_int_equal(run_pairs(64)->timeline->makespan_ns / (2 * MS), 9);
-    assert_near(times_of(run_pairs(16), "a8")->wait_ns[TIMELINE_CHANNEL],
-                2 * MS, 100 * US);
+    assert_near(
+        timeline_wait_ns(times_of(run_pairs(16), "a8"), TIMELINE_CHANNEL),
+        2 * MS, 100 * US);
 }
 
 TEST(a_user_event_does_not_block_a_channel)

@@ -67,7 +67,8 @@ TEST(the_next_kernel_overlaps_only_the_tail)
                      "kernel small group-time=1us group-size=32\n"
                      "launch q big\nb = launch q small\n");
 
-    assert_int_equal(times_of(run, "b")->wait_ns[TIMELINE_SLOTS], 20 * US);
+    assert_int_equal(timeline_wait_ns(times_of(run, "b"), TIMELINE_SLOTS),
+                     20 * US);
     assert_int_equal(run->timeline->makespan_ns, 30 * US);
 }
 
@@ -77,9 +78,9 @@ TEST(a_wait_for_local_memory_is_told_from_one_for_slots)
         simulate(PLAIN, QUEUE "kernel k time=10us groups=4 group-size=32\n"
                               "launch q k args=local:40KiB\nb = launch q k\n");
 
-    assert_int_equal(times_of(run, "b")->wait_ns[TIMELINE_LOCAL_MEMORY],
-                     10 * US);
-    assert_int_equal(times_of(run, "b")->wait_ns[TIMELINE_SLOTS], 0);
+    assert_int_equal(
+        timeline_wait_ns(times_of(run, "b"), TIMELINE_LOCAL_MEMORY), 10 * US);
+    assert_int_equal(timeline_wait_ns(times_of(run, "b"), TIMELINE_SLOTS), 0);
 }
 
 TEST(only_so_many_kernels_run_at_once)

@@ -234,8 +234,8 @@ static void check_invariants(const struct program *program,
             calls[i].outcome == TIMELINE_NEVER_RAN)
             continue;
         for (int reason = 0; reason < TIMELINE_REASONS; reason++) {
-            assert_true(calls[i].wait_ns[reason] >= 0);
-            wait_ns += calls[i].wait_ns[reason];
+            assert_true(timeline_wait_ns(&calls[i], reason) >= 0);
+            wait_ns += timeline_wait_ns(&calls[i], reason);
         }
         assert_int_equal(wait_ns, calls[i].start_ns - calls[i].enqueued_ns);
         assert_true(calls[i].end_ns - calls[i].start_ns >=

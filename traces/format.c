@@ -312,14 +312,16 @@ static void put_label(struct writer *writer, uint32_t index)
 
 static void put_think(struct writer *writer, const struct trace_call *call)
 {
+    const struct trace_aside *aside = trace_aside_of(writer->trace, call);
+
     writer_put(writer, "think %" PRId64 "ns", call->think_ns);
     if (call->other_calls)
         writer_put(writer, " calls=%u", call->other_calls);
-    if (call->queries)
-        writer_put(writer, " queries=%u", call->queries);
-    if (call->think_from.count)
+    if (aside->queries)
+        writer_put(writer, " queries=%u", aside->queries);
+    if (aside->think_from.count)
         writer_put(writer, " from=");
-    put_names(writer, call->think_from);
+    put_names(writer, aside->think_from);
     writer_put(writer, "\n");
 }
 
@@ -327,6 +329,7 @@ static void put_operands(struct writer *writer, uint32_t index)
 {
     const struct trace *trace = writer->trace;
     const struct trace_call *call = TRACE_AT(trace, call, index);
+    const struct trace_aside *aside = trace_aside_of(trace, call);
     unsigned flags = call->flags & words_flags_of(call->op);
 
     if (call->queue != TRACE_NONE)
@@ -347,10 +350,10 @@ static void put_operands(struct writer *writer, uint32_t index)
         writer_put(writer, " %" PRId64 "ns", call->ran_ns);
     if (call->site != TRACE_NONE)
         writer_put(writer, " at=%s", TRACE_AT(trace, site, call->site)->name);
-    if (call->cost_ns)
-        put_time(writer, "cost", call->cost_ns);
-    if (call->latency_ns)
-        put_time(writer, "latency", call->latency_ns);
+    if (aside->cost_ns)
+        put_time(writer, "cost", aside->cost_ns);
+    if (aside->latency_ns)
+        put_time(writer, "latency", aside->latency_ns);
     if (call->op != TRACE_BUILD && call->ran_ns != TRACE_NO_TIME)
         writer_put(writer, " ran=%" PRId64 "+%" PRId64, call->ran_start_ns,
                    call->ran_ns);
@@ -361,8 +364,8 @@ static void put_call(struct writer *writer, uint32_t index)
 {
     const struct trace *trace = writer->trace;
     const struct trace_call *call = TRACE_AT(trace, call, index);
-    bool has_think =
-        call->think_ns || call->other_calls || call->think_from.count;
+    bool has_think = call->think_ns || call->other_calls ||
+                     trace_think_from(trace, call).count;
 
     if (call->thread != writer->thread)
         writer_put(writer, "thread %s\n",
@@ -378,7 +381,7 @@ static void put_call(struct writer *writer, uint32_t index)
         g_string_append(writer->text, trace_op_word(call->op));
         put_operands(writer, index);
     }
-    free_names(writer, call->think_from, index);
+    free_names(writer, trace_think_from(trace, call), index);
     free_names(writer, call->waits, index);
 }
 
@@ -387,8 +390,9 @@ static void find_last_uses(const struct trace *trace, uint32_t *last_uses)
     for (uint32_t index = 0; index < trace->calls->len; index++) {
         const struct trace_call *call = TRACE_AT(trace, call, index);
 
-        for (uint32_t i = 0; i < call->think_from.count; i++)
-            last_uses[trace_listed(trace, call->think_from, i)] = index;
+        for (uint32_t i = 0; i < trace_think_from(trace, call).count; i++)
+            last_uses[trace_listed(trace, trace_think_from(trace, call), i)] =
+                index;
         for (uint32_t i = 0; i < call->waits.count; i++)
             last_uses[trace_listed(trace, call->waits, i)] = index;
     }

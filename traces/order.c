@@ -18,7 +18,7 @@ struct builder {
 static void add_edge(struct builder *builder, uint32_t from,
                      enum order_kind kind)
 {
-    struct order_edge edge = {from, kind};
+    struct order_edge edge = order_edge(from, kind);
 
     if (from != TRACE_NONE)
         g_array_append_val(builder->edges, edge);

@@ -16,10 +16,17 @@ enum order_kind {
     ORDER_BARRIER, /* the latest barrier of an out-of-order queue */
 };
 
+#define ORDER_CALL_BITS 30
+
 struct order_edge {
-    uint32_t from;
-    enum order_kind kind;
+    unsigned from : ORDER_CALL_BITS;
+    enum order_kind kind : 2;
 };
+
+static inline struct order_edge order_edge(uint32_t from, enum order_kind kind)
+{
+    return (struct order_edge){from & ((1U << ORDER_CALL_BITS) - 1), kind};
+}
 
 struct order {
     /* Call i has edges[firsts[i]] up to, but not, edges[firsts[i + 1]]. */

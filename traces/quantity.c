@@ -46,7 +46,8 @@ static const struct unit *find_unit(const char *name)
     if (g_ascii_isupper(name[0]) && strchr(name, 'b'))
         return NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
-        if (g_ascii_strcasecmp(name, units[i].name) == 0)
+        if ((*name | ' ') == (*units[i].name | ' ') &&
+            g_ascii_strcasecmp(name, units[i].name) == 0)
             return &units[i];
     return NULL;
 }
@@ -73,6 +74,20 @@ static const char *parse_number(const char *text, double *number)
     return general_end == text ? NULL : general_end;
 }
 
+static bool is_in_range(double value, enum quantity quantity)
+{
+    return value <= QUANTITY_MAX &&
+           ((quantity != QUANTITY_COUNT && quantity != QUANTITY_SIZE) ||
+            value == (double)(int64_t)value);
+}
+
+const char *quantity_parse_count(const char *text, double *value)
+{
+    const char *rest = parse_number(text, value);
+
+    return rest && is_in_range(*value, QUANTITY_COUNT) ? rest : NULL;
+}
+
 bool quantity_parse(const char *text, enum quantity quantity, double *value)
 {
     const char *rest = parse_number(text, value);
@@ -93,9 +108,7 @@ bool quantity_parse(const char *text, enum quantity quantity, double *value)
     }
     if (quantity == QUANTITY_SIZE && *rest)
         *value = round(*value);
-    if (quantity == QUANTITY_COUNT || quantity == QUANTITY_SIZE)
-        return *value <= QUANTITY_MAX && *value == (double)(int64_t)*value;
-    return *value <= QUANTITY_MAX;
+    return is_in_range(*value, quantity);
 }
 
 const char *quantity_expected(enum quantity quantity)

@@ -20,6 +20,9 @@ enum quantity {
 /* False unless all of `text` is a value from 0 to QUANTITY_MAX. */
 bool quantity_parse(const char *text, enum quantity quantity, double *value);
 
+/* The count that a text starts with. Returns its end, or NULL. */
+const char *quantity_parse_count(const char *text, double *value);
+
 /* Words to follow "expected" in a message. */
 const char *quantity_expected(enum quantity quantity);
 

@@ -114,7 +114,7 @@ struct outline {
 
 static bool is_verb(const struct statement *statement, const char *word)
 {
-    return *statement->verb == *word && strcmp(statement->verb, word) == 0;
+    return statement_is_word(statement->verb, word);
 }
 
 static void end_statement(struct reader *reader, const char *syntax)
@@ -382,6 +382,8 @@ static void open_outline(struct outline *outline, struct trace *trace)
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     reader->set_events = g_hash_table_new(NULL, NULL);
     reader->rebound = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    reader->labelled =
+        g_array_set_size(g_array_new(FALSE, TRUE, sizeof(uint32_t)), 1);
     reader->last_launches = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     reader->threads = g_array_new(FALSE, TRUE, sizeof(struct reader_thread));
     reader->args = g_array_new(FALSE, TRUE, sizeof(struct trace_arg));
@@ -399,6 +401,7 @@ static void close_outline(struct outline *outline)
     g_hash_table_unref(reader->open_maps);
     g_hash_table_unref(reader->set_events);
     g_array_unref(reader->rebound);
+    g_array_unref(reader->labelled);
     g_array_unref(reader->last_launches);
     g_array_unref(reader->threads);
     g_array_unref(reader->args);

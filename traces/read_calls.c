@@ -1,7 +1,6 @@
 /* Reads host calls: their threads, think times, wait lists and labels. */
 #include "traces/reader.h"
 
-#include <math.h>
 #include <string.h>
 
 #define MAX_LOOK_BACK 1000
@@ -27,11 +26,19 @@ void reader_read_thread(struct reader *reader)
     switch_thread(reader, reader_word(reader, "a name"));
 }
 
+static uint32_t last_call_of(const struct reader *reader, uint32_t label)
+{
+    return label == TRACE_NONE
+               ? TRACE_NONE
+               : g_array_index(reader->labelled, uint32_t, label);
+}
+
 /* NAME~N is the Nth latest call of that name, and may not exist yet. */
 static uint32_t find_earlier_event(struct reader *reader, const char *name,
                                    const char *steps_text)
 {
-    uint32_t call = reader_lookup(reader, READER_EVENTS, name);
+    uint32_t call =
+        last_call_of(reader, reader_lookup(reader, READER_EVENTS, name));
     double steps = reader_parse(reader, steps_text, QUANTITY_COUNT);
 
     if (steps < 1 || steps > MAX_LOOK_BACK) {
@@ -50,10 +57,15 @@ static uint32_t find_earlier_event(struct reader *reader, const char *name,
 
 static uint32_t find_call(struct reader *reader, char *reference)
 {
-    const char *name = strsep(&reference, "~");
+    char *steps = reference;
 
-    return reference ? find_earlier_event(reader, name, reference)
-                     : reader_find(reader, READER_EVENTS, name);
+    while (*steps && *steps != '~')
+        steps++;
+    if (!*steps)
+        return last_call_of(reader,
+                            reader_find(reader, READER_EVENTS, reference));
+    *steps = '\0';
+    return find_earlier_event(reader, reference, steps + 1);
 }
 
 static void list_call(struct reader *reader, struct trace_span *list,
@@ -80,14 +92,14 @@ static void use_event(struct reader *reader, const struct trace_call *user,
         reader_fail(reader,
                     "\"%s\" names a %s, which has no event; expected a "
                     "command or a user event",
-                    event->label, trace_op_word(event->op));
+                    trace_label_of(trace, event), trace_op_word(event->op));
     if (user->queue != TRACE_NONE && event->queue != TRACE_NONE &&
         TRACE_AT(trace, queue, user->queue)->context !=
             TRACE_AT(trace, queue, event->queue)->context)
         reader_fail(reader,
                     "event \"%s\" belongs to another context; expected one of "
                     "this queue's context",
-                    event->label);
+                    trace_label_of(trace, event));
 }
 
 static void read_waits(struct reader *reader, struct trace_call *call,
@@ -99,7 +111,7 @@ static void read_waits(struct reader *reader, struct trace_call *call,
         return;
     call->flags |= TRACE_LISTED;
     call->waits.first = reader->trace->lists->len;
-    if (strcmp(list, "none") == 0)
+    if (statement_is_word(list, "none"))
         return;
     while (reader_next_item(reader, &list, reference)) {
         uint32_t event = find_call(reader, reference);
@@ -113,15 +125,14 @@ static void read_waits(struct reader *reader, struct trace_call *call,
 static void read_ran(struct reader *reader, struct trace_call *call)
 {
     const char *text = reader_option(reader, "ran");
-    char copy[48];
-    char *length = copy;
+    const char *rest;
     double start_ns, length_ns;
 
     if (!text)
         return;
-    if (g_strlcpy(copy, text, sizeof copy) >= sizeof copy ||
-        !quantity_parse(strsep(&length, "+"), QUANTITY_COUNT, &start_ns) ||
-        !length || !quantity_parse(length, QUANTITY_COUNT, &length_ns)) {
+    rest = quantity_parse_count(text, &start_ns);
+    if (!rest || *rest != '+' ||
+        !quantity_parse(rest + 1, QUANTITY_COUNT, &length_ns)) {
         reader_fail(reader,
                     "found ran=%.80s; expected START+LENGTH in whole "
                     "nanoseconds, such as ran=1200+350",
@@ -133,13 +144,28 @@ static void read_ran(struct reader *reader, struct trace_call *call)
 }
 
 /* 0 stands for none, so a time of 0 becomes 1 ns. */
-static uint32_t read_measurement(struct reader *reader, const char *key)
+static uint32_t parse_measurement(struct reader *reader, const char *key,
+                                  const char *text)
 {
-    int64_t time_ns = reader_time(reader, key);
+    int64_t time_ns = text ? reader_parse_time(reader, text) : TRACE_NO_TIME;
 
     if (time_ns > UINT32_MAX)
         reader_fail(reader, "%s= is over the limit of 4.29 s", key);
     return time_ns < 0 ? 0 : (uint32_t)MAX(1, time_ns);
+}
+
+static void read_measurements(struct reader *reader, struct trace_call *call)
+{
+    const char *cost = reader_option(reader, "cost");
+    const char *latency =
+        trace_is_command(call->op) ? reader_option(reader, "latency") : NULL;
+    struct trace_aside *aside;
+
+    if (!cost && !latency)
+        return;
+    aside = trace_edit_aside(reader->trace, call);
+    aside->cost_ns = parse_measurement(reader, "cost", cost);
+    aside->latency_ns = parse_measurement(reader, "latency", latency);
 }
 
 static void read_command(struct reader *reader, struct trace_call *call)
@@ -152,7 +178,6 @@ static void read_command(struct reader *reader, struct trace_call *call)
         reader_read_freed(reader, call);
     read_waits(reader, call, reader_option(reader, "after"));
     read_ran(reader, call);
-    call->latency_ns = read_measurement(reader, "latency");
 }
 
 static void read_set(struct reader *reader, struct trace_call *call)
@@ -171,63 +196,82 @@ static void read_set(struct reader *reader, struct trace_call *call)
         reader_fail(reader,
                     "\"%s\" is already set; expected one set for each "
                     "user event",
-                    TRACE_AT(trace, call, event)->label);
+                    trace_label_of(trace, TRACE_AT(trace, call, event)));
 }
 
 static int64_t read_duration(struct reader *reader)
 {
-    return llround(
-        reader_parse(reader, reader_word(reader, "a time"), QUANTITY_TIME));
+    return reader_parse_time(reader, reader_word(reader, "a time"));
 }
 
-static void append_call(struct reader *reader, uint32_t thread_index,
-                        struct trace_call call, const char *label)
+/* Returns the call that had the label before, or TRACE_NONE. */
+static uint32_t bind_label(struct reader *reader, struct trace_call *call,
+                           const char *name)
 {
-    struct reader_thread *thread =
-        &g_array_index(reader->threads, struct reader_thread, thread_index);
-    GArray *calls = reader->trace->calls;
-    uint32_t rebound = TRACE_NONE;
+    GPtrArray *labels = reader->trace->labels;
+    uint32_t label = reader_lookup(reader, READER_EVENTS, name);
+    uint32_t earlier = last_call_of(reader, label);
 
-    if (thread->is_thinking) {
-        call.think_ns = thread->thinking.think_ns;
-        call.think_from = thread->thinking.think_from;
-        call.other_calls = thread->thinking.other_calls;
-        call.queries = thread->thinking.queries;
-        thread->is_thinking = false;
+    if (label == TRACE_NONE) {
+        label = labels->len;
+        g_ptr_array_add(
+            labels, (char *)reader_bind(reader, READER_EVENTS, name, label));
+        g_array_set_size(reader->labelled, labels->len);
     }
-    call.thread = thread_index;
-    if (label) {
-        rebound = reader_lookup(reader, READER_EVENTS, label);
-        call.label = reader_bind(reader, READER_EVENTS, label, calls->len);
-    }
+    g_array_index(reader->labelled, uint32_t, label) =
+        reader->trace->calls->len;
+    call->label = label & ((1U << TRACE_LABEL_BITS) - 1);
+    return earlier;
+}
+
+static void append_call(struct reader *reader, const struct trace_call *call,
+                        uint32_t rebound)
+{
+    GArray *calls = reader->trace->calls;
+
     if (calls->len == TRACE_MAX_CALLS)
         reader_fail(reader, "over the limit of %d calls", TRACE_MAX_CALLS);
-    g_array_append_val(calls, call);
+    g_array_append_vals(calls, call, 1);
     g_array_append_val(reader->rebound, rebound);
 }
 
-/* Think time is no call of its own, unless none follows or it has a label. */
-static void read_think(struct reader *reader, struct trace_call call)
+static void end_call(struct reader *reader, struct trace_call *call)
 {
-    struct reader_thread *thread =
-        &g_array_index(reader->threads, struct reader_thread, reader->thread);
+    const char *label = reader->statement->label;
+
+    append_call(reader, call,
+                label ? bind_label(reader, call, label) : TRACE_NONE);
+}
+
+static void end_thinking(struct reader *reader, struct reader_thread *thread)
+{
+    if (thread->is_thinking)
+        append_call(reader, &thread->thinking, TRACE_NONE);
+    thread->is_thinking = false;
+}
+
+/* Think time is no call of its own, unless none follows or it has a label. */
+static void read_think(struct reader *reader, struct reader_thread *thread,
+                       struct trace_call *call)
+{
     const char *from = reader_option(reader, "from");
     char reference[READER_MAX_NAME_BYTES + 1];
     double calls = reader_quantity(reader, "calls", QUANTITY_COUNT, 0);
     double queries = reader_quantity(reader, "queries", QUANTITY_COUNT, 0);
+    struct trace_aside aside = {.think_from.first = reader->trace->lists->len,
+                                .queries = (uint32_t)MIN(queries, UINT32_MAX)};
 
-    call.think_ns = read_duration(reader);
-    call.other_calls = (uint32_t)MIN(MAX(calls, queries), UINT32_MAX);
-    call.queries = (uint32_t)MIN(queries, UINT32_MAX);
-    call.think_from.first = reader->trace->lists->len;
-    while (reader_next_item(reader, &from, reference))
-        list_call(reader, &call.think_from, find_call(reader, reference));
-    if (thread->is_thinking)
-        append_call(reader, reader->thread, thread->thinking, NULL);
-    thread->thinking = call;
-    thread->is_thinking = true;
+    call->think_ns = read_duration(reader);
+    call->other_calls = (uint32_t)MIN(MAX(calls, queries), UINT32_MAX);
+    while (from && reader_next_item(reader, &from, reference))
+        list_call(reader, &aside.think_from, find_call(reader, reference));
+    if (aside.think_from.count > 0 || aside.queries > 0)
+        *trace_edit_aside(reader->trace, call) = aside;
+    end_thinking(reader, thread);
+    thread->thinking = *call;
+    thread->is_thinking = !reader->statement->label;
     if (reader->statement->label)
-        append_call(reader, reader->thread, call, reader->statement->label);
+        end_call(reader, call);
 }
 
 static void read_operands(struct reader *reader, struct trace_call *call)
@@ -237,7 +281,6 @@ static void read_operands(struct reader *reader, struct trace_call *call)
 
     if (site)
         call->site = reader_find(reader, READER_SITES, site);
-    call->cost_ns = read_measurement(reader, "cost");
     if (op <= TRACE_RELEASE)
         call->queue =
             reader_find(reader, READER_QUEUES, reader_word(reader, "a queue"));
@@ -261,21 +304,33 @@ static void read_operands(struct reader *reader, struct trace_call *call)
 void reader_read_call(struct reader *reader, enum trace_op op)
 {
     struct trace_call call = trace_blank_call(op);
+    struct reader_thread *thread;
 
     if (reader->trace->threads->len == 0)
         switch_thread(reader, "main");
+    thread =
+        &g_array_index(reader->threads, struct reader_thread, reader->thread);
+    call.thread = (uint16_t)reader->thread;
     call.line = reader->statement->line;
     if (op == TRACE_THINK) {
-        read_think(reader, call);
+        read_think(reader, thread, &call);
         return;
     }
+    if (thread->is_thinking) {
+        call.think_ns = thread->thinking.think_ns;
+        call.other_calls = thread->thinking.other_calls;
+        call.aside = thread->thinking.aside;
+        thread->is_thinking = false;
+    }
+    read_measurements(reader, &call);
     read_operands(reader, &call);
-    call.flags |= reader_flags(reader, words_call_flags, words_flags_of(op));
+    call.flags |=
+        (uint16_t)reader_flags(reader, words_call_flags, words_flags_of(op));
     if (op == TRACE_MAP && (call.flags & TRACE_DISCARD))
         call.flags |= TRACE_FOR_WRITE;
     if (op == TRACE_MAP && !(call.flags & (TRACE_FOR_READ | TRACE_FOR_WRITE)))
         call.flags |= TRACE_FOR_READ | TRACE_FOR_WRITE;
-    append_call(reader, reader->thread, call, reader->statement->label);
+    end_call(reader, &call);
 }
 
 /* NAME~N may come before any NAME, so a typo in it shows only at the end. */
@@ -307,12 +362,8 @@ static void refuse_unbound_names(struct reader *reader)
 
 void reader_end_calls(struct reader *reader)
 {
-    for (uint32_t i = 0; i < reader->threads->len; i++) {
-        const struct reader_thread *thread =
-            &g_array_index(reader->threads, struct reader_thread, i);
-
-        if (thread->is_thinking)
-            append_call(reader, i, thread->thinking, NULL);
-    }
+    for (uint32_t i = 0; i < reader->threads->len; i++)
+        end_thinking(reader,
+                     &g_array_index(reader->threads, struct reader_thread, i));
     refuse_unbound_names(reader);
 }

@@ -16,8 +16,8 @@ static void read_arg(struct reader *reader, char *text, struct trace_arg *arg)
                         "found the argument \"%s\"; expected a whole number, "
                         "or the bits of a value such as 0x3f800000",
                         text);
-    } else if (g_str_has_prefix(text, "local:") ||
-               g_str_has_prefix(text, "bytes:")) {
+    } else if (strncmp(text, "local:", 6) == 0 ||
+               strncmp(text, "bytes:", 6) == 0) {
         arg->kind = *text == 'l' ? TRACE_ARG_LOCAL : TRACE_ARG_OPAQUE;
         arg->value = (uint64_t)reader_parse(reader, strchr(text, ':') + 1,
                                             QUANTITY_SIZE);
@@ -71,6 +71,32 @@ static uint32_t read_profile(struct reader *reader, uint32_t kernel,
         .profile;
 }
 
+static uint32_t *shared_slot(uint32_t *slots, uint64_t hash)
+{
+    return &slots[reader_mix(hash, 0) >> (64 - READER_SHARED_BITS)];
+}
+
+/* Loops make the same few launches again and again. */
+static uint32_t share_launch(struct reader *reader, struct trace_launch launch)
+{
+    struct trace *trace = reader->trace;
+    uint64_t hash = reader_mix(launch.kernel, (uint64_t)launch.time_ns);
+    uint32_t *shared;
+
+    hash = reader_mix(reader_mix(hash, launch.shape.global[0]),
+                      launch.shape.offset[0]);
+    for (guint i = 0; i < reader->args->len; i++) {
+        const struct trace_arg *arg =
+            &g_array_index(reader->args, struct trace_arg, i);
+
+        hash = reader_mix(hash, arg->value + arg->buffer);
+    }
+    shared = shared_slot(reader->shared_launches, hash);
+    return *shared =
+               trace_add_launch(trace, launch, reader->args,
+                                trace->launches->len ? *shared : TRACE_NONE);
+}
+
 void reader_read_launch(struct reader *reader, struct trace_call *call)
 {
     struct trace_launch launch = {
@@ -86,13 +112,52 @@ void reader_read_launch(struct reader *reader, struct trace_call *call)
     launch.time_ns = reader_time(reader, "time");
     launch.profile = read_profile(reader, launch.kernel, *previous);
     read_args(reader, *previous);
-    *previous =
-        trace_add_launch(reader->trace, launch, reader->args, *previous);
-    call->detail = *previous;
+    call->detail = *previous = share_launch(reader, launch);
 }
 
-static void read_place(struct reader *reader, struct trace_place *place,
-                       const char *const keys[3])
+static bool is_same_place(const struct trace_place *one,
+                          const struct trace_place *other)
+{
+    return one->buffer == other->buffer &&
+           one->offset_bytes == other->offset_bytes &&
+           one->row_pitch_bytes == other->row_pitch_bytes &&
+           one->slice_pitch_bytes == other->slice_pitch_bytes;
+}
+
+static bool is_same_transfer(const struct trace_transfer *one,
+                             const struct trace_transfer *other)
+{
+    return one->bytes == other->bytes &&
+           one->pattern_bytes == other->pattern_bytes &&
+           memcmp(one->region, other->region, sizeof one->region) == 0 &&
+           is_same_place(&one->place, &other->place) &&
+           is_same_place(&one->destination, &other->destination) &&
+           is_same_place(&one->host, &other->host);
+}
+
+static uint32_t add_transfer(struct reader *reader, enum trace_op op,
+                             const struct trace_transfer *transfer)
+{
+    GArray *all = reader->trace->transfers;
+    uint64_t hash = reader_mix(transfer->place.buffer, transfer->bytes);
+    uint32_t *shared; /* plus 1 */
+
+    hash = reader_mix(hash, transfer->place.offset_bytes +
+                                transfer->destination.buffer);
+    shared = shared_slot(reader->shared_transfers,
+                         reader_mix(hash, transfer->host.offset_bytes));
+    if (op <= TRACE_FILL && *shared &&
+        is_same_transfer(transfer,
+                         TRACE_AT(reader->trace, transfer, *shared - 1)))
+        return *shared - 1;
+    g_array_append_vals(all, transfer, 1);
+    if (op <= TRACE_FILL)
+        *shared = all->len;
+    return all->len - 1;
+}
+
+static inline void read_place(struct reader *reader, struct trace_place *place,
+                              const char *const keys[3])
 {
     place->buffer =
         reader_find(reader, READER_BUFFERS, reader_word(reader, "a buffer"));
@@ -193,8 +258,7 @@ void reader_read_freed(struct reader *reader, struct trace_call *call)
     if (!list)
         return;
     read_buffers(reader, list, &transfer);
-    call->detail = reader->trace->transfers->len;
-    g_array_append_val(reader->trace->transfers, transfer);
+    call->detail = add_transfer(reader, call->op, &transfer);
 }
 
 static void read_host(struct reader *reader, struct trace_place *host)
@@ -238,6 +302,5 @@ void reader_read_transfer(struct reader *reader, struct trace_call *call)
     if (call->op == TRACE_MAP)
         g_array_append_val(open_maps_of(reader, transfer.place.buffer),
                            trace->calls->len);
-    call->detail = trace->transfers->len;
-    g_array_append_val(trace->transfers, transfer);
+    call->detail = add_transfer(reader, call->op, &transfer);
 }

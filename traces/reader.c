@@ -1,6 +1,5 @@
 #include "traces/reader.h"
 
-#include <math.h>
 #include <string.h>
 
 static const char *const namespace_words[READER_NAMESPACES] = {
@@ -21,11 +20,6 @@ void reader_fail(struct reader *reader, const char *format, ...)
                    reader->statement->line);
 }
 
-static bool is_unused(const struct reader *reader, unsigned part)
-{
-    return !(reader->used_parts & (1U << part));
-}
-
 static const char *take(struct reader *reader, unsigned part)
 {
     reader->used_parts |= 1U << part;
@@ -34,22 +28,21 @@ static const char *take(struct reader *reader, unsigned part)
 
 const char *reader_word(struct reader *reader, const char *what)
 {
-    for (unsigned i = 0; i < reader->statement->part_count; i++)
-        if (is_unused(reader, i) && !reader->statement->parts[i].key)
-            return take(reader, i);
+    uint32_t left = reader->statement->bare_parts & ~reader->used_parts;
+
+    if (left)
+        return take(reader, (unsigned)__builtin_ctz(left));
     reader_fail(reader, "\"%s\" is incomplete; expected %s",
                 reader->statement->verb, what);
     return "";
 }
 
-const char *reader_option(struct reader *reader, const char *key)
+const char *reader_search_options(struct reader *reader, const char *key)
 {
-    if (!(reader->statement->key_bits & statement_key_bit(key)))
-        return NULL;
     for (unsigned i = 0; i < reader->statement->part_count; i++) {
         const char *other = reader->statement->parts[i].key;
 
-        if (other && *other == *key && strcmp(other, key) == 0)
+        if (other && statement_is_word(other, key))
             return take(reader, i);
     }
     return NULL;
@@ -57,12 +50,14 @@ const char *reader_option(struct reader *reader, const char *key)
 
 bool reader_has_word(struct reader *reader, const char *word)
 {
-    for (unsigned i = 0; i < reader->statement->part_count; i++) {
-        const struct statement_part *part = &reader->statement->parts[i];
+    for (uint32_t left = reader->statement->bare_parts & ~reader->used_parts;
+         left; left &= left - 1) {
+        unsigned part = (unsigned)__builtin_ctz(left);
+        const char *value = reader->statement->parts[part].value;
 
-        if (is_unused(reader, i) && !part->key &&
-            g_ascii_strcasecmp(part->value, word) == 0)
-            return take(reader, i) != NULL;
+        if (statement_is_word(value, word) ||
+            ((*value | ' ') == *word && g_ascii_strcasecmp(value, word) == 0))
+            return take(reader, part) != NULL;
     }
     return false;
 }
@@ -81,14 +76,12 @@ unsigned reader_flags(struct reader *reader, const struct words_flag *table,
 
 void reader_refuse_leftovers(struct reader *reader)
 {
-    for (unsigned i = 0; i < reader->statement->part_count; i++) {
-        const struct statement_part *part = &reader->statement->parts[i];
+    unsigned first = (unsigned)__builtin_ctz(~reader->used_parts);
+    const struct statement_part *part = &reader->statement->parts[first];
 
-        if (is_unused(reader, i))
-            reader_fail(reader, "\"%.80s%s\" is unknown or repeated here",
-                        part->key ? part->key : part->value,
-                        part->key ? "=" : "");
-    }
+    if (first < reader->statement->part_count)
+        reader_fail(reader, "\"%.80s%s\" is unknown or repeated here",
+                    part->key ? part->key : part->value, part->key ? "=" : "");
 }
 
 double reader_parse(struct reader *reader, const char *text,
@@ -101,27 +94,6 @@ double reader_parse(struct reader *reader, const char *text,
     reader_fail(reader, "found \"%.80s\"; expected %s", text,
                 quantity_expected(quantity));
     return 0;
-}
-
-double reader_quantity(struct reader *reader, const char *key,
-                       enum quantity quantity, double absent)
-{
-    const char *text = reader_option(reader, key);
-
-    return text ? reader_parse(reader, text, quantity) : absent;
-}
-
-uint64_t reader_size(struct reader *reader, const char *key)
-{
-    return (uint64_t)reader_quantity(reader, key, QUANTITY_SIZE, 0);
-}
-
-int64_t reader_time(struct reader *reader, const char *key)
-{
-    const char *text = reader_option(reader, key);
-
-    return text ? llround(reader_parse(reader, text, QUANTITY_TIME))
-                : TRACE_NO_TIME;
 }
 
 bool reader_dimensions(struct reader *reader, const char *key, uint64_t rest,
@@ -155,28 +127,54 @@ bool reader_dimensions(struct reader *reader, const char *key, uint64_t rest,
 bool reader_next_item(struct reader *reader, const char **list,
                       char item[READER_MAX_NAME_BYTES + 1])
 {
-    size_t length;
+    const char *text = *list;
+    size_t length = 0;
 
-    if (!*list || reader->error)
+    if (!text || reader->error)
         return false;
-    length = (size_t)(strchrnul(*list, ',') - *list);
-    if (length > READER_MAX_NAME_BYTES) {
-        reader_fail(reader, "a name is over the limit of %d bytes",
-                    READER_MAX_NAME_BYTES);
-        return false;
+    for (; text[length] && text[length] != ','; length++) {
+        if (length == READER_MAX_NAME_BYTES) {
+            reader_fail(reader, "a name is over the limit of %d bytes",
+                        READER_MAX_NAME_BYTES);
+            return false;
+        }
+        item[length] = text[length];
     }
-    memcpy(item, *list, length);
     item[length] = '\0';
-    *list = (*list)[length] ? *list + length + 1 : NULL;
+    *list = text[length] ? text + length + 1 : NULL;
     return true;
+}
+
+/* A name of up to 8 bytes as a number, or 0. */
+static uint64_t letters_of(const char *name)
+{
+    uint64_t letters = 0;
+
+    for (int i = 0; name[i]; i++) {
+        if (i == sizeof letters)
+            return 0;
+        letters = letters << 8 | (guchar)name[i];
+    }
+    return letters;
 }
 
 uint32_t reader_lookup(struct reader *reader, enum reader_namespace space,
                        const char *name)
 {
+    uint64_t letters = letters_of(name);
+    struct reader_recent *recent =
+        &reader->recent[space]
+                       [reader_mix(0, letters) >> (64 - READER_RECENT_BITS)];
+    uint32_t index;
+
+    if (letters && recent->letters == letters)
+        return recent->index;
     /* Indices are stored plus one, so that "absent" wraps to TRACE_NONE. */
-    return GPOINTER_TO_UINT(g_hash_table_lookup(reader->names[space], name)) -
-           1;
+    index =
+        GPOINTER_TO_UINT(g_hash_table_lookup(reader->names[space], name)) - 1;
+    if (index != TRACE_NONE)
+        *recent = (struct reader_recent){letters, index};
+    return index;
 }
 
 uint32_t reader_find(struct reader *reader, enum reader_namespace space,
@@ -218,7 +216,7 @@ const char *reader_bind(struct reader *reader, enum reader_namespace space,
                     "letters, digits, _, - or . (up to %d bytes, and not "
                     "\"none\")",
                     name, READER_MAX_NAME_BYTES);
-    if (!is_new && space != READER_EVENTS)
+    if (!is_new)
         reader_fail(reader, "%s \"%s\" already exists; expected a new name",
                     namespace_words[space], name);
     return copy;

@@ -20,7 +20,7 @@ enum reader_namespace {
     READER_PROFILES,
     READER_SITES,
     READER_THREADS,
-    READER_EVENTS,
+    READER_EVENTS, /* these stand for labels, not for calls */
     READER_NAMESPACES
 };
 
@@ -29,12 +29,26 @@ struct reader_thread {
     bool is_thinking;
 };
 
+/* A name that was looked up lately. Long traces use a few again and again. */
+struct reader_recent {
+    uint64_t letters; /* its bytes, if it has 8 at most */
+    uint32_t index;
+};
+
+#define READER_RECENT_BITS 8
+#define READER_SHARED_BITS 12
+
 struct reader {
     struct trace *trace;
     GError *error;
     const struct statement *statement;
     uint32_t used_parts; /* a bit for each part that a getter took */
     GHashTable *names[READER_NAMESPACES];
+    struct reader_recent recent[READER_NAMESPACES][1 << READER_RECENT_BITS];
+    /* By a hash of their contents: one that an equal one may share. */
+    uint32_t shared_launches[1 << READER_SHARED_BITS];
+    uint32_t shared_transfers[1 << READER_SHARED_BITS];
+    GArray *labelled;        /* by label: the last call that has it */
     GHashTable *early_names; /* used as NAME~N before any binding: the line */
     GArray *rebound;         /* by call: the last call with the same label */
     GArray *last_launches;   /* by kernel */
@@ -47,13 +61,28 @@ struct reader {
     bool has_ended;
 };
 
+/* A step of Fibonacci hashing, whose top bits are the good ones. */
+static inline uint64_t reader_mix(uint64_t hash, uint64_t value)
+{
+    return (hash + value) * UINT64_C(0x9e3779b97f4a7c15);
+}
+
 void reader_fail(struct reader *reader, const char *format, ...)
     G_GNUC_PRINTF(2, 3);
 
 /* The next bare word, which is required; `what` names it in a message. */
 const char *reader_word(struct reader *reader, const char *what);
-/* NULL if there is no such option. */
-const char *reader_option(struct reader *reader, const char *key);
+const char *reader_search_options(struct reader *reader, const char *key);
+
+/* NULL if there is no such option. Most that are asked for are absent, which
+ * for a constant key takes one instruction to see. */
+static inline const char *reader_option(struct reader *reader, const char *key)
+{
+    return reader->statement->key_bits & statement_key_bit(key)
+               ? reader_search_options(reader, key)
+               : NULL;
+}
+
 /* The flags among `allowed` that the statement spells out. */
 unsigned reader_flags(struct reader *reader, const struct words_flag *table,
                       unsigned allowed);
@@ -62,12 +91,37 @@ void reader_refuse_leftovers(struct reader *reader);
 
 double reader_parse(struct reader *reader, const char *text,
                     enum quantity quantity);
-double reader_quantity(struct reader *reader, const char *key,
-                       enum quantity quantity, double absent);
+
+static inline double reader_quantity(struct reader *reader, const char *key,
+                                     enum quantity quantity, double absent)
+{
+    const char *text = reader_option(reader, key);
+
+    return text ? reader_parse(reader, text, quantity) : absent;
+}
+
 /* 0 if absent. */
-uint64_t reader_size(struct reader *reader, const char *key);
+static inline uint64_t reader_size(struct reader *reader, const char *key)
+{
+    return (uint64_t)reader_quantity(reader, key, QUANTITY_SIZE, 0);
+}
+
+static inline int64_t reader_parse_time(struct reader *reader, const char *text)
+{
+    double time_ns = reader_parse(reader, text, QUANTITY_TIME);
+    int64_t whole_ns = (int64_t)time_ns;
+
+    return whole_ns + (time_ns - (double)whole_ns >= 0.5);
+}
+
 /* TRACE_NO_TIME if absent. */
-int64_t reader_time(struct reader *reader, const char *key);
+static inline int64_t reader_time(struct reader *reader, const char *key)
+{
+    const char *text = reader_option(reader, key);
+
+    return text ? reader_parse_time(reader, text) : TRACE_NO_TIME;
+}
+
 /* Reads such as 16x16, with `rest` for the dimensions left out. False, with
  * `sizes` untouched, if absent. */
 bool reader_dimensions(struct reader *reader, const char *key, uint64_t rest,
@@ -84,7 +138,7 @@ uint32_t reader_lookup(struct reader *reader, enum reader_namespace space,
 /* The same, but an unbound name is a fault. */
 uint32_t reader_find(struct reader *reader, enum reader_namespace space,
                      const char *name);
-/* Returns the trace's copy of the name. Only events can be bound again. */
+/* Returns the trace's copy of the name. */
 const char *reader_bind(struct reader *reader, enum reader_namespace space,
                         const char *name, uint32_t index);
 

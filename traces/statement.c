@@ -8,13 +8,12 @@
 /* Words are written back over the line, without their quotes and with a NUL
  * after each, so `out` never passes `in`. */
 struct scanner {
-    const char *in;
-    char *out;
+    char *in, *out;
     const char *problem;
     bool is_done, is_unusual;
 };
 
-static const char *skip_blanks(const char *text)
+static char *skip_blanks(const char *text)
 {
     for (;;) {
         if (*text == ' ' || *text == '\t')
@@ -22,7 +21,7 @@ static const char *skip_blanks(const char *text)
         else if (text[0] == '\xc2' && text[1] == '\xa0') /* no-break space */
             text += 2;
         else
-            return text;
+            return (char *)text;
     }
 }
 
@@ -41,8 +40,7 @@ static bool is_plain(char byte)
 
 static void copy_plain(struct scanner *scanner)
 {
-    const char *in = scanner->in;
-    char *out = scanner->out;
+    char *in = scanner->in, *out = scanner->out;
 
     while (is_plain(*in))
         *out++ = *in++;
@@ -52,7 +50,7 @@ static void copy_plain(struct scanner *scanner)
 
 static void copy_quoted(struct scanner *scanner)
 {
-    const char *in = scanner->in + 1;
+    char *in = scanner->in + 1;
 
     for (; *in != '"'; in++) {
         if (*in == '\\' && (in[1] == '"' || in[1] == '\\'))
@@ -67,18 +65,11 @@ static void copy_quoted(struct scanner *scanner)
     scanner->in = in + 1;
 }
 
-/* People type "8 MiB" and "a, b" as readily as "8MiB" and "a,b". */
-static bool word_goes_on(const char *word, const char *end, const char *next)
+static bool is_unit(const char *next)
 {
     char unit[8];
     size_t length = 0;
 
-    if (end == word || ends_word(next))
-        return false;
-    if (end[-1] == ',' || *next == ',')
-        return true;
-    if (!g_ascii_isdigit(end[-1]) || !(g_ascii_isdigit(*word) || *word == '.'))
-        return false;
     for (; !ends_word(next + length); length++) {
         if (length + 1 == sizeof unit)
             return false;
@@ -88,10 +79,20 @@ static bool word_goes_on(const char *word, const char *end, const char *next)
     return next[length] != '=' && quantity_is_unit(unit);
 }
 
-/* Also consumes an `=` that follows the word, and reports it. */
-static char *scan_word(struct scanner *scanner, bool *is_key)
+/* People type "8 MiB" and "a, b" as readily as "8MiB" and "a,b". */
+static inline bool word_goes_on(const char *word, const char *end,
+                                const char *next)
 {
-    char *word = scanner->out;
+    return end > word &&
+           (end[-1] == ',' || *next == ',' ||
+            ((g_ascii_isdigit(*word) || *word == '.') &&
+             g_ascii_isdigit(end[-1]) && is_unit(next))) &&
+           !ends_word(next);
+}
+
+static char *scan_any_word(struct scanner *scanner, bool *is_key)
+{
+    char *word = scanner->out = scanner->in;
     const char *next;
     bool is_closed;
 
@@ -115,6 +116,26 @@ static char *scan_word(struct scanner *scanner, bool *is_key)
     return word;
 }
 
+/* Also consumes an `=` that follows the word, and reports it. Nearly every word
+ * is plain, and the next one follows a single "=" or space. */
+static inline char *scan_word(struct scanner *scanner, bool *is_key)
+{
+    char *word = scanner->in, *end = word;
+
+    while (is_plain(*end))
+        end++;
+    *is_key = *end == '=';
+    scanner->is_done = *end == '\0';
+    if (scanner->is_done)
+        return word;
+    if (!is_plain(end[1]) ||
+        !(*is_key || (*end == ' ' && !word_goes_on(word, end, end + 1))))
+        return scan_any_word(scanner, is_key);
+    *end = '\0';
+    scanner->in = end + 1;
+    return word;
+}
+
 static const char *lower_case(char *word)
 {
     for (char *letter = word; *letter; letter++)
@@ -124,7 +145,7 @@ static const char *lower_case(char *word)
 }
 
 /* Returns the next word, and in `key` whatever came before its `=`. */
-static char *scan_part(struct scanner *scanner, char **key)
+static inline char *scan_part(struct scanner *scanner, char **key)
 {
     bool is_key;
     char *word = scan_word(scanner, &is_key);
@@ -146,7 +167,6 @@ const char *statement_split(char *text, struct statement *statement)
     struct scanner scanner = {.in = skip_blanks(text)};
     char *key;
 
-    scanner.out = text;
     statement->label = statement->verb = NULL;
     statement->part_count = 0;
     statement->key_bits = statement->bare_parts = 0;

@@ -30,6 +30,15 @@ static inline uint64_t statement_key_bit(const char *key)
     return UINT64_C(1) << ((unsigned)(5 * key[0] + key[1]) % 64);
 }
 
+/* Words are short and mostly differ at once, which strcmp is slow to see. */
+static inline bool statement_is_word(const char *text, const char *word)
+{
+    for (; *text == *word; text++, word++)
+        if (*text == '\0')
+            return true;
+    return false;
+}
+
 /* Cuts `text` up in place, and points `statement` into it. Returns what is
  * wrong with the line, or NULL. */
 const char *statement_split(char *text, struct statement *statement);

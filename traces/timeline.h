@@ -35,6 +35,8 @@ enum {
     TIMELINE_FIRST_COPY_ENGINE
 };
 
+#define TIMELINE_SHORT_WAITS 3
+
 struct timeline_call {
     int64_t called_ns;   /* the host enters the call, */
     int64_t enqueued_ns; /* has paid for it, */
@@ -44,10 +46,15 @@ struct timeline_call {
      * prerequisites were complete, however early; below 0 if it has none. */
     int64_t complete_ns;
     int64_t alone_ns; /* end - start, had nothing else been running */
-    int64_t wait_ns[TIMELINE_REASONS]; /* these add up to start - enqueued */
-    enum timeline_outcome outcome;
-    unsigned engine;
-    uint32_t previous_in_channel; /* if it waited for one */
+    uint32_t packed_waits[TIMELINE_SHORT_WAITS]; /* see timeline.c */
+    uint16_t packed_reasons;
+    enum timeline_outcome outcome : 8;
+    uint8_t engine;
+};
+
+/* These add up to start - enqueued. */
+struct timeline_waits {
+    int64_t ns[TIMELINE_REASONS];
 };
 
 /* A copy that the driver makes to bring a buffer to where it is needed. */
@@ -61,7 +68,11 @@ struct timeline_move {
 
 struct timeline {
     struct timeline_call *calls; /* one for each call of the trace */
+    /* By call: the one that it followed in a channel. NULL if none is shared.
+     */
+    uint32_t *previous_in_channel;
     GArray *moves;
+    GPtrArray *long_waits; /* those that do not fit their calls */
     int64_t makespan_ns;
 };
 
@@ -69,6 +80,17 @@ struct timeline *timeline_new(const struct trace *trace);
 void timeline_free(struct timeline *timeline);
 typedef struct timeline Timeline;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Timeline, timeline_free)
+
+struct timeline_waits timeline_waits_of(const struct timeline_call *times);
+int64_t timeline_wait_ns(const struct timeline_call *times,
+                         enum timeline_reason reason);
+
+/* Lengthens or shortens one wait of a call, which moves its start as far. */
+void timeline_add_wait(struct timeline *timeline, struct timeline_call *times,
+                       enum timeline_reason reason, int64_t wait_ns);
+
+/* When its prerequisites, its flush and its channel had let a call go. */
+int64_t timeline_sent_ns(const struct timeline_call *times);
 
 /* A name such as "queue_order", for columns and JSON. */
 const char *timeline_reason_key(enum timeline_reason reason);

@@ -11,6 +11,7 @@ struct trace *trace_new(const char *path)
 
     trace->path = g_strdup(path);
     trace->calls = ARRAY_OF(struct trace_call);
+    trace->asides = g_array_set_size(ARRAY_OF(struct trace_aside), 1);
     trace->launches = ARRAY_OF(struct trace_launch);
     trace->args = ARRAY_OF(struct trace_arg);
     trace->transfers = ARRAY_OF(struct trace_transfer);
@@ -26,6 +27,8 @@ struct trace *trace_new(const char *path)
     trace->notes = ARRAY_OF(struct trace_note);
     trace->sites = ARRAY_OF(struct trace_site);
     trace->threads = g_ptr_array_new();
+    trace->labels = g_ptr_array_new();
+    g_ptr_array_add(trace->labels, NULL);
     trace->strings = g_string_chunk_new(4096);
     return trace;
 }
@@ -35,15 +38,16 @@ void trace_free(struct trace *trace)
     if (!trace)
         return;
 
-    GArray *arrays[] = {trace->calls,     trace->launches, trace->args,
-                        trace->transfers, trace->lists,    trace->devices,
-                        trace->queues,    trace->buffers,  trace->kernels,
-                        trace->phases,    trace->notes,    trace->profiles,
-                        trace->streams,   trace->faults,   trace->sites};
+    GArray *arrays[] = {
+        trace->calls,   trace->launches, trace->args,   trace->transfers,
+        trace->lists,   trace->devices,  trace->queues, trace->buffers,
+        trace->kernels, trace->phases,   trace->notes,  trace->profiles,
+        trace->streams, trace->faults,   trace->sites,  trace->asides};
 
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(arrays[i]);
     g_ptr_array_unref(trace->threads);
+    g_ptr_array_unref(trace->labels);
     g_string_chunk_free(trace->strings);
     g_free(trace->sha256);
     g_free(trace->path);
@@ -112,6 +116,16 @@ struct trace_transfer trace_blank_transfer(void)
     return (struct trace_transfer){.place.buffer = TRACE_NONE,
                                    .destination.buffer = TRACE_NONE,
                                    .host = {TRACE_NO_HOST, 0, 0, TRACE_NONE}};
+}
+
+struct trace_aside *trace_edit_aside(struct trace *trace,
+                                     struct trace_call *call)
+{
+    struct trace_aside copy = *trace_aside_of(trace, call);
+
+    call->aside = trace->asides->len;
+    g_array_append_val(trace->asides, copy);
+    return TRACE_AT(trace, aside, call->aside);
 }
 
 double trace_reach_bytes(const struct trace_transfer *transfer,
@@ -196,7 +210,8 @@ uint32_t trace_add_launch(struct trace *trace, struct trace_launch launch,
             : &g_array_index(trace->launches, struct trace_launch, previous);
 
     if (before && has_args(trace, before, args)) {
-        if (before->time_ns == launch.time_ns &&
+        if (before->kernel == launch.kernel &&
+            before->time_ns == launch.time_ns &&
             before->profile == launch.profile &&
             memcmp(&before->shape, &launch.shape, sizeof launch.shape) == 0)
             return previous;
@@ -320,7 +335,7 @@ char *trace_describe_call(const struct trace *trace, uint32_t index)
     GString *text = g_string_new(trace_op_word(call->op));
 
     if (call->op == TRACE_USER_EVENT)
-        subject = call->label ? call->label : "";
+        subject = call->label ? trace_label_of(trace, call) : "";
     if (*subject)
         g_string_append_printf(text, " %s", subject);
     if (call->queue != TRACE_NONE)

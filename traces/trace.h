@@ -18,6 +18,7 @@
 #define TRACE_MAX_THREADS 10000
 #define TRACE_MAX_DEVICES 64
 #define TRACE_MAX_ARGS 4096
+#define TRACE_LABEL_BITS 27
 
 enum trace_op {
     TRACE_LAUNCH,
@@ -64,22 +65,28 @@ enum trace_call_flag {
     TRACE_INFERRED = 1 << 10
 };
 
-struct trace_call {
-    int64_t think_ns;             /* the thread's own work before this call */
-    int64_t ran_start_ns;         /* on the recording device's clock */
-    int64_t ran_ns;               /* or TRACE_NO_TIME; a build's time too */
-    const char *label;            /* the name of its event, or NULL */
+/* What few calls have. Aside 0 is all zeros. */
+struct trace_aside {
     struct trace_span think_from; /* it counts from the last of these returns */
-    uint32_t other_calls; /* calls that order nothing, made while thinking */
-    uint32_t queries;     /* of those, the ones that read an event's times */
+    uint32_t queries; /* the other calls that read an event's times */
     uint32_t cost_ns, latency_ns; /* as measured, or 0; see models/replay.h */
-    uint32_t thread, queue;
-    uint32_t detail; /* in `launches`, `transfers` or `buffers`, by `op` */
+};
+
+/* Kept to 64 bytes, since a trace may have millions. */
+struct trace_call {
+    int64_t think_ns;        /* the thread's own work before this call */
+    int64_t ran_start_ns;    /* on the recording device's clock */
+    int64_t ran_ns;          /* or TRACE_NO_TIME; a build's time too */
     struct trace_span waits; /* calls, listed in `lists` */
+    uint32_t other_calls;    /* calls that order nothing, made while thinking */
+    uint32_t aside;
+    uint32_t queue;
+    uint32_t detail; /* in `launches`, `transfers` or `buffers`, by `op` */
     uint32_t line;
     uint32_t site; /* or TRACE_NONE */
-    enum trace_op op;
-    unsigned flags;
+    enum trace_op op : 5;
+    unsigned label : TRACE_LABEL_BITS; /* in `labels`, where 0 is NULL */
+    uint16_t thread, flags;
 };
 
 /* A place in the program that makes calls. Any text may be NULL. */
@@ -160,7 +167,7 @@ struct trace_arg {
     enum trace_arg_kind kind;
 };
 
-/* Launches of a kernel in a row that differ in nothing share one of these. */
+/* Launches that differ in nothing may share one of these. */
 struct trace_launch {
     struct trace_shape shape;
     int64_t time_ns; /* overrides the kernel's; or TRACE_NO_TIME */
@@ -174,6 +181,7 @@ struct trace_place {
     uint32_t buffer;
 };
 
+/* Equal transfers may share one too. A map shares only with its unmap. */
 struct trace_transfer {
     uint64_t bytes;
     uint64_t pattern_bytes; /* of a fill, or 0 if unknown */
@@ -209,10 +217,11 @@ struct trace {
     char *sha256; /* of the text, once unzipped; NULL unless asked for */
     bool is_recorded, is_cut_short;
     struct trace_origin origin;
-    GArray *calls, *launches, *args, *transfers, *lists;
+    GArray *calls, *asides, *launches, *args, *transfers, *lists;
     GArray *devices, *queues, *buffers, *kernels, *notes, *sites;
     GArray *profiles, *phases, *streams, *faults;
     GPtrArray *threads; /* names */
+    GPtrArray *labels;  /* names of events */
     GStringChunk *strings;
 };
 
@@ -229,6 +238,25 @@ static inline const struct trace_launch *
 trace_launch_of(const struct trace *trace, const struct trace_call *call)
 {
     return &g_array_index(trace->launches, struct trace_launch, call->detail);
+}
+
+static inline const struct trace_aside *
+trace_aside_of(const struct trace *trace, const struct trace_call *call)
+{
+    return TRACE_AT(trace, aside, call->aside);
+}
+
+static inline struct trace_span trace_think_from(const struct trace *trace,
+                                                 const struct trace_call *call)
+{
+    return trace_aside_of(trace, call)->think_from;
+}
+
+/* The name of a call's event, or NULL. */
+static inline const char *trace_label_of(const struct trace *trace,
+                                         const struct trace_call *call)
+{
+    return trace->labels->pdata[call->label];
 }
 
 static inline uint32_t trace_listed(const struct trace *trace,
@@ -310,6 +338,10 @@ bool trace_nest_buffer(const struct trace *trace, struct trace_buffer *buffer,
 /* A call that refers to nothing yet. */
 struct trace_call trace_blank_call(enum trace_op op);
 struct trace_transfer trace_blank_transfer(void);
+
+/* Gives the call its own copy of its aside, to change before the next edit. */
+struct trace_aside *trace_edit_aside(struct trace *trace,
+                                     struct trace_call *call);
 
 /* From the first byte that one end of a transfer touches to past its last. */
 double trace_reach_bytes(const struct trace_transfer *transfer,

@@ -98,7 +98,7 @@ struct order *dependencies_as_order(const GArray *dependencies, uint32_t count)
         firsts[i + 1] += firsts[i];
     for (guint i = 0; i < dependencies->len; i++)
         order->edges[--firsts[all[i].to]] =
-            (struct order_edge){all[i].from, ORDER_EVENT};
+            order_edge(all[i].from, ORDER_EVENT);
     for (uint32_t i = 0; i < count; i++)
         if (firsts[i + 1] - firsts[i] > 1)
             qsort(&order->edges[firsts[i]], firsts[i + 1] - firsts[i],

@@ -133,8 +133,9 @@ static void link_calls(const struct review *review)
         later[call->thread] = i;
         for (uint32_t j = 0; j < call->waits.count; j++)
             review->is_used[trace_listed(trace, call->waits, j)] = true;
-        for (uint32_t j = 0; j < call->think_from.count; j++)
-            review->is_used[trace_listed(trace, call->think_from, j)] = true;
+        for (uint32_t j = 0; j < trace_think_from(trace, call).count; j++)
+            review->is_used[trace_listed(trace, trace_think_from(trace, call),
+                                         j)] = true;
     }
 }
 

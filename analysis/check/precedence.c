@@ -64,11 +64,11 @@ static uint32_t deal_chains(struct precedence *precedence)
         struct node *node = &precedence->nodes[i];
 
         *node = (struct node){NULL, 0, TRACE_NONE, TRACE_NONE, TRACE_NONE};
-        for (uint32_t j = 0; j < call->think_from.count; j++)
-            g_hash_table_insert(
-                precedence->returns,
-                GUINT_TO_POINTER(trace_listed(trace, call->think_from, j)),
-                NULL);
+        for (uint32_t j = 0; j < trace_think_from(trace, call).count; j++)
+            g_hash_table_insert(precedence->returns,
+                                GUINT_TO_POINTER(trace_listed(
+                                    trace, trace_think_from(trace, call), j)),
+                                NULL);
         if (!trace_is_command(call->op))
             continue;
         node->chain = choose_chain(precedence, i, tails);
@@ -235,11 +235,12 @@ static void make_call(struct precedence *precedence, uint32_t index)
     const struct trace_call *call = TRACE_AT(trace, call, index);
     struct clock **known = &precedence->threads[call->thread];
 
-    for (uint32_t i = 0; i < call->think_from.count; i++)
-        clock_join(&precedence->clocks, known,
-                   g_hash_table_lookup(precedence->returns,
-                                       GUINT_TO_POINTER(trace_listed(
-                                           trace, call->think_from, i))));
+    for (uint32_t i = 0; i < trace_think_from(trace, call).count; i++)
+        clock_join(
+            &precedence->clocks, known,
+            g_hash_table_lookup(precedence->returns,
+                                GUINT_TO_POINTER(trace_listed(
+                                    trace, trace_think_from(trace, call), i))));
     precedence->nodes[index].clock = clock_share(*known);
     if (!trace_blocks_host(call))
         note_return(precedence, index);

@@ -68,8 +68,9 @@ static bool has_busy_thread(const struct trace *trace,
     for (uint32_t i = 0; i < trace->calls->len; i++) {
         const struct trace_call *call = TRACE_AT(trace, call, i);
 
-        for (uint32_t j = 0; j < call->think_from.count; j++) {
-            uint32_t joined = trace_listed(trace, call->think_from, j);
+        for (uint32_t j = 0; j < trace_think_from(trace, call).count; j++) {
+            uint32_t joined =
+                trace_listed(trace, trace_think_from(trace, call), j);
             uint32_t *last = &last_calls[TRACE_AT(trace, call, joined)->thread];
 
             /* A thread's first call counts from its creator's, which goes on.

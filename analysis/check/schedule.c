@@ -35,10 +35,11 @@ static bool find_input(const struct scheduler *scheduler, uint32_t point,
     const uint32_t *firsts = &scheduler->order->firsts[index];
 
     if (!SCHEDULE_IS_READY(point)) {
-        if (number > call->think_from.count)
+        if (number > trace_think_from(trace, call).count)
             return false;
         *input = return_of(
-            trace, number ? trace_listed(trace, call->think_from, number - 1)
+            trace, number ? trace_listed(trace, trace_think_from(trace, call),
+                                         number - 1)
                           : previous);
     } else if (number == 0) {
         *input = SCHEDULE_CALLED(index);

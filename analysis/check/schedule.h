@@ -7,8 +7,8 @@
 
 /* Each call has two points: its thread makes it, and its prerequisites are
  * complete. */
-#define SCHEDULE_CALLED(call) (2 * (call))
-#define SCHEDULE_READY(call) (2 * (call) + 1)
+#define SCHEDULE_CALLED(call) (2U * (call))
+#define SCHEDULE_READY(call) (2U * (call) + 1)
 #define SCHEDULE_CALL_OF(point) ((point) / 2)
 #define SCHEDULE_IS_READY(point) ((point) % 2 == 1)
 

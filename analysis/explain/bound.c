@@ -122,7 +122,7 @@ static void add_loads(double *loads_ns, const struct explain_run *run)
 
         /* Time that counts from another thread may have passed already. */
         threads_ns[call->thread] +=
-            (call->think_from.count ? 0 : (double)call->think_ns) +
+            (trace_think_from(trace, call).count ? 0 : (double)call->think_ns) +
             round(call->other_calls * device->host.other_ns) +
             round(replay_call_ns(run->launches, call));
         if (run->timeline->calls[i].engine != TIMELINE_NO_ENGINE)

@@ -51,8 +51,7 @@ static struct order *serialise(const struct explain_run *run)
         for (uint32_t n = given->firsts[i]; n < given->firsts[i + 1]; n++)
             order->edges[edges++] = given->edges[n];
         if (previous[i] != TRACE_NONE)
-            order->edges[edges++] =
-                (struct order_edge){previous[i], ORDER_QUEUE};
+            order->edges[edges++] = order_edge(previous[i], ORDER_QUEUE);
     }
     order->firsts[count] = edges;
     return order;

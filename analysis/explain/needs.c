@@ -33,7 +33,7 @@ static bool *find_wanted(const struct trace *trace)
 
 static void add_edge(struct needs *needs, uint32_t from, enum order_kind kind)
 {
-    struct order_edge edge = {from, kind};
+    struct order_edge edge = order_edge(from, kind);
 
     g_array_append_val(needs->edges, edge);
 }

@@ -97,11 +97,12 @@ static void leave_called(struct walk *walk)
 {
     const struct trace_call *call = call_at(walk, walk->at);
     uint32_t own = walk->previous_in_thread[walk->at], followed;
-    uint32_t source = call->think_from.count ? TRACE_NONE : own;
+    struct trace_span from = trace_think_from(walk->run->trace, call);
+    uint32_t source = from.count ? TRACE_NONE : own;
     int64_t thought_ns;
 
-    for (uint32_t i = 0; i < call->think_from.count; i++) {
-        uint32_t other = trace_listed(walk->run->trace, call->think_from, i);
+    for (uint32_t i = 0; i < from.count; i++) {
+        uint32_t other = trace_listed(walk->run->trace, from, i);
 
         if (returned_ns(walk, other) >= returned_ns(walk, source))
             source = other;
@@ -120,15 +121,6 @@ static void leave_called(struct walk *walk)
     account(walk, PATH_CALL, thought_ns);
     account(walk, PATH_THINK, returned_ns(walk, source));
     go(walk, source, RETURNED, PATH_HOST);
-}
-
-static int64_t sent_ns(const struct timeline_call *times)
-{
-    int64_t date_ns = times->enqueued_ns;
-
-    for (int i = 0; i <= TIMELINE_FLUSH; i++)
-        date_ns += times->wait_ns[i];
-    return date_ns + times->wait_ns[TIMELINE_CHANNEL];
 }
 
 /* A marker or a finish only hands on the reason for which it is awaited. */
@@ -172,11 +164,12 @@ static void leave_sent(struct walk *walk)
 
     if (walk->date_ns <= times->enqueued_ns)
         go(walk, walk->at, ENQUEUED, walk->link);
-    else if (times->wait_ns[TIMELINE_CHANNEL])
-        go(walk, times->previous_in_channel, SENT, TIMELINE_CHANNEL);
-    else if (times->wait_ns[TIMELINE_FLUSH])
+    else if (timeline_wait_ns(times, TIMELINE_CHANNEL))
+        go(walk, walk->run->timeline->previous_in_channel[walk->at], SENT,
+           TIMELINE_CHANNEL);
+    else if (timeline_wait_ns(times, TIMELINE_FLUSH))
         go_to_flush(walk);
-    else if (times->wait_ns[TIMELINE_DRIVER])
+    else if (timeline_wait_ns(times, TIMELINE_DRIVER))
         go(walk, walk->driver_edges[walk->at], COMPLETE, TIMELINE_DRIVER);
     else
         go_to_prerequisite(walk);
@@ -184,27 +177,28 @@ static void leave_sent(struct walk *walk)
 
 static int64_t arrived_ns(const struct timeline_call *times)
 {
-    return sent_ns(times) + times->wait_ns[TIMELINE_LATENCY];
+    return timeline_sent_ns(times) + timeline_wait_ns(times, TIMELINE_LATENCY);
 }
 
 static void leave_started(struct walk *walk)
 {
     const struct timeline_call *times = times_of(walk, walk->at);
-    int64_t moved_ns = arrived_ns(times) + times->wait_ns[TIMELINE_MOVE];
+    int64_t moved_ns =
+        arrived_ns(times) + timeline_wait_ns(times, TIMELINE_MOVE);
     uint32_t job;
 
     if (walk->date_ns > moved_ns &&
         (job = jobs_holder(walk->jobs, walk->at)) != TRACE_NONE) {
         go(walk, job, RUNNING,
-           times->wait_ns[TIMELINE_COPY_ENGINE] ? TIMELINE_COPY_ENGINE
-           : times->wait_ns[TIMELINE_LOCAL_MEMORY] >
-                   times->wait_ns[TIMELINE_SLOTS]
+           timeline_wait_ns(times, TIMELINE_COPY_ENGINE) ? TIMELINE_COPY_ENGINE
+           : timeline_wait_ns(times, TIMELINE_LOCAL_MEMORY) >
+                   timeline_wait_ns(times, TIMELINE_SLOTS)
                ? TIMELINE_LOCAL_MEMORY
                : TIMELINE_SLOTS);
         return;
     }
     account(walk, PATH_WAIT, moved_ns);
-    if (times->wait_ns[TIMELINE_MOVE] &&
+    if (timeline_wait_ns(times, TIMELINE_MOVE) &&
         (job = jobs_move_ending(walk->jobs, walk->date_ns)) != TRACE_NONE)
         go(walk, job, MOVING, TIMELINE_MOVE);
     else
@@ -289,7 +283,7 @@ static void step(struct walk *walk)
         break;
     case ARRIVED:
         account(walk, PATH_WAIT, arrived_ns(times));
-        account(walk, PATH_LATENCY, sent_ns(times));
+        account(walk, PATH_LATENCY, timeline_sent_ns(times));
         walk->point = SENT;
         break;
     case STARTED:

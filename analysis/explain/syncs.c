@@ -114,7 +114,8 @@ static int64_t replay_command(struct replay *replay, uint32_t call)
 
     date_ns = MAX(date_ns, MAX(ready_ns(replay, replay->run->order, call),
                                ready_ns(replay, replay->needs, call)));
-    date_ns += times->wait_ns[TIMELINE_LATENCY] + times->wait_ns[TIMELINE_MOVE];
+    date_ns += timeline_wait_ns(times, TIMELINE_LATENCY) +
+               timeline_wait_ns(times, TIMELINE_MOVE);
     if (held_ns > 0) {
         int64_t *room_ns = &replay->room_ns[engine_of(replay, call)];
 

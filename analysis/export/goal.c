@@ -53,9 +53,9 @@ static void visit_host(struct schedule *schedule, uint32_t index,
 
     visit(schedule, index, PART_HOST, schedule->previous_in_thread[index],
           PART_WAKE);
-    for (uint32_t i = 0; i < call->think_from.count; i++)
+    for (uint32_t i = 0; i < trace_think_from(trace, call).count; i++)
         visit(schedule, index, PART_HOST,
-              trace_listed(trace, call->think_from, i), PART_WAKE);
+              trace_listed(trace, trace_think_from(trace, call), i), PART_WAKE);
     for (uint32_t i = 0; i <= call->waits.count; i++) {
         uint32_t other = i < call->waits.count
                              ? trace_listed(trace, call->waits, i)
@@ -126,12 +126,12 @@ static void describe(struct schedule *schedule, uint32_t index)
     const struct trace_call *call = TRACE_AT(source->trace, call, index);
     const struct timeline_call *times = times_of(schedule, index);
     struct operation *parts = schedule->operations[index];
-    const int64_t *waits_ns = times->wait_ns;
-    int64_t delay_ns = waits_ns[TIMELINE_FLUSH] + waits_ns[TIMELINE_CHANNEL] +
-                       waits_ns[TIMELINE_LATENCY] + waits_ns[TIMELINE_MOVE];
-    int64_t ready_ns = times->enqueued_ns + waits_ns[TIMELINE_QUEUE_ORDER] +
-                       waits_ns[TIMELINE_EVENT] + waits_ns[TIMELINE_BARRIER] +
-                       waits_ns[TIMELINE_DRIVER];
+    struct timeline_waits waits = timeline_waits_of(times);
+    int64_t delay_ns = waits.ns[TIMELINE_FLUSH] + waits.ns[TIMELINE_CHANNEL] +
+                       waits.ns[TIMELINE_LATENCY] + waits.ns[TIMELINE_MOVE];
+    int64_t ready_ns = times->enqueued_ns + waits.ns[TIMELINE_QUEUE_ORDER] +
+                       waits.ns[TIMELINE_EVENT] + waits.ns[TIMELINE_BARRIER] +
+                       waits.ns[TIMELINE_DRIVER];
     bool is_command = trace_is_command(call->op);
     int64_t done_ns = is_command ? times->complete_ns : ready_ns;
 

@@ -134,8 +134,9 @@ static void put_prediction(struct writer *writer, uint32_t index)
     put_word(writer, "wait_ns");
     yajl_gen_map_open(writer->json);
     for (enum timeline_reason i = 0; i < TIMELINE_REASONS; i++)
-        if (times->wait_ns[i] > 0)
-            put_number(writer, timeline_reason_key(i), times->wait_ns[i]);
+        if (timeline_wait_ns(times, i) > 0)
+            put_number(writer, timeline_reason_key(i),
+                       timeline_wait_ns(times, i));
     yajl_gen_map_close(writer->json);
 }
 

@@ -34,7 +34,7 @@ static void add_waits(const struct export_source *source, uint32_t call,
     int64_t end_ns = times->start_ns;
 
     for (size_t i = 0; i < G_N_ELEMENTS(stages); i++) {
-        int64_t start_ns = end_ns - times->wait_ns[stages[i]];
+        int64_t start_ns = end_ns - timeline_wait_ns(times, stages[i]);
 
         if (start_ns < end_ns && stages[i] != TIMELINE_LATENCY)
             add(slices,

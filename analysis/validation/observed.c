@@ -73,24 +73,22 @@ struct timeline *observed_timeline(const struct trace *trace)
 /* The timeline has a launch's times as they are reported, unless it waited for
  * the hardware. An event counts that wait, and a copy's latency, as running. */
 static void report(const struct device *device, const struct trace *trace,
-                   const struct trace_call *call, struct timeline_call *times)
+                   const struct trace_call *call, struct timeline *timeline,
+                   struct timeline_call *times)
 {
     static const enum timeline_reason hidden[] = {TIMELINE_SLOTS,
                                                   TIMELINE_LOCAL_MEMORY};
-    int64_t *latency_ns = &times->wait_ns[TIMELINE_LATENCY], early_ns = 0;
+    struct timeline_waits waits = timeline_waits_of(times);
+    int64_t start_ns = times->start_ns;
 
-    for (size_t i = 0; i < G_N_ELEMENTS(hidden); i++) {
-        early_ns += times->wait_ns[hidden[i]];
-        times->wait_ns[hidden[i]] = 0;
-    }
-    if (call->op < TRACE_OTHER && (call->op != TRACE_LAUNCH || early_ns > 0)) {
-        int64_t own_ns =
-            MIN(*latency_ns, (int64_t)latency_of(device, trace, call).own_ns);
-
-        *latency_ns -= own_ns;
-        early_ns += own_ns;
-    }
-    times->start_ns -= early_ns;
+    for (size_t i = 0; i < G_N_ELEMENTS(hidden); i++)
+        timeline_add_wait(timeline, times, hidden[i], -waits.ns[hidden[i]]);
+    if (call->op < TRACE_OTHER &&
+        (call->op != TRACE_LAUNCH || times->start_ns < start_ns))
+        timeline_add_wait(
+            timeline, times, TIMELINE_LATENCY,
+            -MIN(waits.ns[TIMELINE_LATENCY],
+                 (int64_t)latency_of(device, trace, call).own_ns));
     times->end_ns = times->complete_ns;
 }
 
@@ -99,6 +97,7 @@ static void report(const struct device *device, const struct trace *trace,
 static void leave_out_chunk(const struct device *device,
                             const struct trace *trace,
                             const struct trace_call *call,
+                            struct timeline *timeline,
                             struct timeline_call *times)
 {
     struct copy_plan plan = copy_plan_of(device, trace, call);
@@ -111,12 +110,10 @@ static void leave_out_chunk(const struct device *device,
         return;
     chunk_ns = (int64_t)MAX(0, chunk_bytes / plan.bytes *
                                    ((double)times->alone_ns - link_ns));
-    if (plan.route == COPY_READ) {
+    if (plan.route == COPY_READ)
         times->end_ns -= chunk_ns;
-    } else {
-        times->start_ns += chunk_ns;
-        times->wait_ns[TIMELINE_LATENCY] += chunk_ns;
-    }
+    else
+        timeline_add_wait(timeline, times, TIMELINE_LATENCY, chunk_ns);
 }
 
 void observed_align(const struct device *device, const struct trace *trace,
@@ -136,8 +133,8 @@ void observed_align(const struct device *device, const struct trace *trace,
             continue;
         }
         if (!trace_is_cuda(trace)) {
-            report(device, trace, call, times);
-            leave_out_chunk(device, trace, call, times);
+            report(device, trace, call, predicted, times);
+            leave_out_chunk(device, trace, call, predicted, times);
         }
         first_predicted_ns = MIN(first_predicted_ns, times->start_ns);
         first_measured_ns = MIN(first_measured_ns, measured->calls[i].start_ns);

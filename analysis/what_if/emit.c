@@ -102,16 +102,17 @@ static void copy_lists(const struct emitter *emitter, uint32_t index,
                        struct trace_call *call)
 {
     struct trace *trace = emitter->trace;
-    struct trace_span from = call->think_from, waits = call->waits;
+    struct trace_span from = trace_think_from(trace, call), waits = call->waits;
     struct trace_span old = TRACE_AT(trace, call, index)->waits;
 
-    call->think_from.first = trace->lists->len;
+    if (from.count > 0)
+        trace_edit_aside(trace, call)->think_from.first = trace->lists->len;
     for (uint32_t i = 0; i < from.count; i++)
         g_array_append_val(trace->lists,
                            emitter->returns[trace_listed(trace, from, i)]);
     call->waits.count = 0;
     if (call->op < TRACE_MARKER)
-        call->flags &= ~(unsigned)TRACE_LISTED;
+        call->flags &= (uint16_t)~TRACE_LISTED;
     for (uint32_t i = 0; i < waits.count; i++) {
         list_event(emitter, call, trace_listed(trace, waits, i));
         emitter->listers[trace_listed(trace, waits, i)] = index;
@@ -175,12 +176,12 @@ static void emit_call(const struct emitter *emitter, uint32_t index)
     struct trace_call call = *plan_edited(plan, index);
 
     if ((plan->flags[index] & PLAN_REMOVED) && !call.think_ns &&
-        !call.other_calls && !call.think_from.count)
+        !call.other_calls && !trace_think_from(emitter->trace, &call).count)
         return;
     /* An event that lists alone used comes back if one still does. */
     if (trace_is_command(call.op) && (plan->flags[index] & PLAN_NAMED) &&
         !(TRACE_AT(emitter->trace, queue, call.queue)->flags & TRACE_PROFILING))
-        call.flags &= ~(unsigned)TRACE_EVENT;
+        call.flags &= (uint16_t)~TRACE_EVENT;
     copy_lists(emitter, index, &call);
     emitter->indices[index] = emitter->calls->len;
     g_array_append_val(emitter->calls, call);

@@ -18,8 +18,11 @@ bool rewrite_pinned(struct rewrite *rewrite, GError **error G_GNUC_UNUSED)
             call->flags |= TRACE_PINNED;
             /* What was measured is another kind of copy. */
             if (trace_is_cuda(rewrite->trace)) {
+                struct trace_aside *aside =
+                    trace_edit_aside(rewrite->trace, call);
+
                 call->ran_ns = TRACE_NO_TIME;
-                call->cost_ns = call->latency_ns = 0;
+                aside->cost_ns = aside->latency_ns = 0;
             }
             rewrite_note(rewrite, "give {0} pinned host memory", i, TRACE_NONE);
         }

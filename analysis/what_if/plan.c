@@ -79,9 +79,9 @@ static void flag_calls(const struct plan *plan)
         for (uint32_t j = 0; j < call->waits.count; j++)
             plan->flags[trace_listed(trace, call->waits, j)] |=
                 PLAN_NAMED | (trace_is_command(call->op) ? 0 : PLAN_AWAITED);
-        for (uint32_t j = 0; j < call->think_from.count; j++)
-            plan->flags[trace_listed(trace, call->think_from, j)] |=
-                PLAN_JOINED;
+        for (uint32_t j = 0; j < trace_think_from(trace, call).count; j++)
+            plan->flags[trace_listed(trace, trace_think_from(trace, call),
+                                     j)] |= PLAN_JOINED;
     }
 }
 
@@ -174,7 +174,7 @@ void plan_remove(struct plan *plan, uint32_t index)
 
     rewrite_note(plan->rewrite, "remove {0}", index, TRACE_NONE);
     think.think_ns = call->think_ns;
-    think.think_from = call->think_from;
+    think.aside = call->aside;
     think.other_calls = call->other_calls;
     think.thread = call->thread;
     think.line = call->line;

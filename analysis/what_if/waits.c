@@ -92,7 +92,7 @@ static void find_kept(const struct plan *plan, bool *is_kept)
 static void drop_wait(struct plan *plan, uint32_t index)
 {
     if (trace_is_command(plan_edited(plan, index)->op)) {
-        plan_edited(plan, index)->flags &= ~(unsigned)TRACE_BLOCKING;
+        plan_edited(plan, index)->flags &= (uint16_t)~TRACE_BLOCKING;
         rewrite_note(plan->rewrite, "make {0} non-blocking", index, TRACE_NONE);
     } else {
         plan_remove(plan, index);

@@ -212,6 +212,7 @@ struct trace *what_if_draft_new(const struct trace *trace)
     struct trace *draft = g_memdup2(trace, sizeof *trace);
 
     draft->calls = g_array_copy(trace->calls);
+    draft->asides = g_array_copy(trace->asides);
     draft->launches = g_array_copy(trace->launches);
     draft->lists = g_array_copy(trace->lists);
     draft->queues = g_array_copy(trace->queues);
@@ -223,6 +224,7 @@ void what_if_draft_free(struct trace *draft)
     if (!draft)
         return;
     g_array_unref(draft->calls);
+    g_array_unref(draft->asides);
     g_array_unref(draft->launches);
     g_array_unref(draft->lists);
     g_array_unref(draft->queues);

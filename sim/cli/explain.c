@@ -55,7 +55,8 @@ static bool find_call(const struct trace *trace, const char *word,
                                NULL);
     for (*call = 0; *call < trace->calls->len; ++*call)
         if (*call == id ||
-            g_strcmp0(TRACE_AT(trace, call, *call)->label, word) == 0)
+            g_strcmp0(trace_label_of(trace, TRACE_AT(trace, call, *call)),
+                      word) == 0)
             return true;
     return MISUSE(error,
                   "--command is \"%s\"; expected an id below %u, or a name "

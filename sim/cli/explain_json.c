@@ -115,7 +115,7 @@ static json_t *new_call(const struct explanation *explanation, uint32_t call)
                         json_integer(explanation->host_waits_ns[call]));
     for (enum timeline_reason i = 0; i < TIMELINE_REASONS; i++)
         json_object_set_new(waits, timeline_reason_key(i),
-                            json_integer(times->wait_ns[i]));
+                            json_integer(timeline_wait_ns(times, i)));
     for (guint i = 0; i < steps->len; i++) {
         struct fold step =
             folds_of_segment(&g_array_index(steps, struct path_segment, i));

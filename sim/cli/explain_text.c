@@ -231,8 +231,8 @@ static void print_call(const struct explanation *explanation, uint32_t call)
                TIME(sync->prevents_ns), TIME(sync->permits_ns),
                sync->is_needed ? "; the host may need it" : "");
     for (int i = 0; i < TIMELINE_REASONS; i++)
-        waits[i].time_ns =
-            (double)explanation->run.timeline->calls[call].wait_ns[i];
+        waits[i].time_ns = (double)timeline_wait_ns(
+            &explanation->run.timeline->calls[call], i);
     print_waits("It waits for", waits, (double)explanation->host_waits_ns[call],
                 TIMELINE_REASONS + 1);
     print_lead_up(explanation, call);

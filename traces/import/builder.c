@@ -115,7 +115,8 @@ static void anchor(struct builder *builder, const struct thread *thread,
         if (thread->last_call == TRACE_NONE ||
             other >= thread->last_call + HANDOVER_CALLS ||
             trace_blocks_host(TRACE_AT(trace, call, other))) {
-            call->think_from = (struct trace_span){trace->lists->len, 1};
+            trace_edit_aside(trace, call)->think_from =
+                (struct trace_span){trace->lists->len, 1};
             g_array_append_val(trace->lists, other);
             call->think_ns = entered_ns - returned_ns;
         }
@@ -131,7 +132,7 @@ uint32_t builder_add_call(struct builder *builder, struct builder_dates dates,
 
     if (index == 0)
         builder->origin_ns = dates.entered_ns;
-    call.thread = find_thread(builder, dates.thread);
+    call.thread = (uint16_t)find_thread(builder, dates.thread);
     thread = thread_at(builder, call.thread);
     call.think_ns = MAX(0, dates.entered_ns - thread->returned_ns);
     anchor(builder, thread, dates.entered_ns, &call);

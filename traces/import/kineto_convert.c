@@ -71,7 +71,8 @@ uint32_t kineto_add(struct converter *converter, const struct kineto_step *step,
     /* What is too long for a cost is think time. */
     dates.entered_ns = MAX(dates.entered_ns, paid_ns - UINT32_MAX);
     dates.returned_ns = MAX(returned_ns, paid_ns);
-    call.cost_ns = (uint32_t)MAX(1, paid_ns - dates.entered_ns);
+    trace_edit_aside(converter->builder.trace, &call)->cost_ns =
+        (uint32_t)MAX(1, paid_ns - dates.entered_ns);
     return builder_add_call(&converter->builder, dates, call);
 }
 

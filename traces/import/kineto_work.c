@@ -225,7 +225,7 @@ static void fill_hole(struct converter *converter,
         "visible reason, it gets a kernel \"unrecorded\"",
         1);
     call.queue = queue;
-    call.latency_ns = 1;
+    trace_edit_aside(converter->builder.trace, &call)->latency_ns = 1;
     call.detail =
         builder_add_launch(builder, builder_kernel(builder, &kernel),
                            (struct trace_launch){.shape.global = {1, 1, 1},
@@ -256,7 +256,8 @@ void kineto_add_work(struct converter *converter,
         fill_hole(converter, step, call.queue, enqueued_ns);
     gap_ns = find_gap_ns(converter, step, call.op, stream,
                          stream->ready.end_ns > enqueued_ns);
-    call.latency_ns = (uint32_t)MAX(1, gap_ns);
+    trace_edit_aside(converter->builder.trace, &call)->latency_ns =
+        (uint32_t)MAX(1, gap_ns);
     enqueued_ns = find_enqueued_ns(step, &call, stream, gap_ns);
     milestone.lead_ns = stream->ready.end_ns > enqueued_ns
                             ? stream->ready.lead_ns

@@ -175,7 +175,7 @@ void converter_add_timings(struct converter *converter)
                 (int64_t)(record->started_ns -
                           origins_ns[trace_device_of(trace, call)]);
             call->ran_ns = (int64_t)(record->ended_ns - record->started_ns);
-            call->flags &= ~(unsigned)TRACE_UNFINISHED;
+            call->flags &= (uint16_t)~TRACE_UNFINISHED;
         }
     }
 }

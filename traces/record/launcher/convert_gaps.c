@@ -60,7 +60,7 @@ static void drop_misses(struct trace *trace)
         const struct trace_call *call = TRACE_AT(trace, call, i);
         uint32_t *last_site = &last_sites[call->thread];
         bool is_known = *last_site != TRACE_NONE && call->site != TRACE_NONE &&
-                        call->think_from.count == 0;
+                        trace_think_from(trace, call).count == 0;
 
         g_ptr_array_add(
             passes, is_known ? note_pass(stretches, *last_site, call) : NULL);
@@ -83,7 +83,7 @@ static void drop_recorder(struct trace *trace)
     for (guint i = 0; i < trace->calls->len; i++) {
         const struct trace_call *call = TRACE_AT(trace, call, i);
 
-        if (call->think_ns > 0 && call->think_from.count == 0)
+        if (call->think_ns > 0 && trace_think_from(trace, call).count == 0)
             least_ns =
                 MIN(least_ns, call->think_ns / (call->other_calls + 1LL));
     }

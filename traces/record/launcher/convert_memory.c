@@ -340,7 +340,7 @@ bool converter_fill_transfer(struct converter *converter,
     if (call->op == TRACE_FILL)
         transfer.pattern_bytes = record->flags;
     if (call->op == TRACE_MAP) {
-        call->flags |= map_flags(record->flags);
+        call->flags |= (uint16_t)map_flags(record->flags);
         open_map(converter, memory, detail.host_pointer, transfer.bytes);
     } else if (is_pinned(converter, detail.host_pointer, transfer.bytes)) {
         call->flags |= TRACE_PINNED;

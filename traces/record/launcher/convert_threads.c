@@ -121,7 +121,7 @@ static void choose_callback_thread(struct converter *converter,
 {
     const struct trace *trace = converter->trace;
     struct trace_span events =
-        call->waits.count ? call->waits : call->think_from;
+        call->waits.count ? call->waits : trace_think_from(trace, call);
     uint32_t queue =
         events.count
             ? TRACE_AT(trace, call, trace_listed(trace, events, 0))->queue
@@ -137,8 +137,10 @@ static void choose_callback_thread(struct converter *converter,
 void converter_think_from(struct converter *converter, struct trace_call *call,
                           uint32_t other)
 {
-    if (call->think_from.count++ == 0)
-        call->think_from.first = converter->trace->lists->len;
+    struct trace_aside *aside = trace_edit_aside(converter->trace, call);
+
+    if (aside->think_from.count++ == 0)
+        aside->think_from.first = converter->trace->lists->len;
     g_array_append_val(converter->trace->lists, other);
 }
 
@@ -240,10 +242,12 @@ void converter_append_call(struct converter *converter,
 
     if (is_first)
         thread->index = name_thread(converter, source.thread, is_callback);
-    call.thread = thread->index;
+    call.thread = (uint16_t)thread->index;
     call.think_ns = record->think_ns + thread->carried_think_ns;
     call.other_calls = record->other_calls + thread->carried_calls;
-    call.queries = MIN(record->queries, call.other_calls);
+    if (record->queries > 0)
+        trace_edit_aside(converter->trace, &call)->queries =
+            MIN(record->queries, call.other_calls);
     thread->carried_think_ns = thread->carried_calls = 0;
     if (is_first)
         thread->returned_ns =
