@@ -126,6 +126,17 @@ TEST(devices_are_ranked_in_one_host_unless_asked)
                     "usual is fastest: 20.00 ms. near is too close to call");
 }
 
+TEST(the_hosts_own_work_is_named_where_it_dominates)
+{
+    write_file("thinker.trace", START "think 90ms\nlaunch q k\nfinish q\n");
+    write_file("threads.trace", START "think 90ms\nthread other\nthink 90ms\n");
+    assert_contains(sweep("thinker.trace -d usual,slow"),
+                    "own work takes 90.00 ms, which is 90% of the shortest");
+    assert_null(strstr(sweep("copy.trace -d usual,slow"), "own work"));
+    /* The sum over two threads is no share of the total. */
+    assert_null(strstr(sweep("threads.trace -d usual,slow"), "own work"));
+}
+
 TEST(weights_change_the_mix)
 {
     const char *json =
@@ -283,6 +294,7 @@ void test_answers(struct tally *tally)
         cmocka_unit_test(samples_tell_an_effect_from_chance),
         cmocka_unit_test(a_knee_is_where_all_the_rest_saves_too_little),
         cmocka_unit_test(devices_are_ranked_in_one_host_unless_asked),
+        cmocka_unit_test(the_hosts_own_work_is_named_where_it_dominates),
         cmocka_unit_test(weights_change_the_mix),
         cmocka_unit_test(a_failed_setting_flatters_no_device),
         cmocka_unit_test(

@@ -12,6 +12,7 @@ static void add_point(struct mix_entry *entry,
     entry->is_missing |= !point->run;
     entry->time_ns += weight * total->time_ns;
     entry->as_named_ns += weight * point->as_named.time_ns;
+    entry->own_work_ns += weight * point->own_work_ns;
     entry->margin = MAX(entry->margin, total->margin);
     entry->is_bound = point->is_bound;
     entry->is_unscaled |= point->is_unscaled;
@@ -54,6 +55,7 @@ static void find_best(const struct mix *mix, struct answers *answers)
             (answers->best_ns == 0 ||
              mix->entries[i].time_ns < answers->best_ns)) {
             answers->best_ns = mix->entries[i].time_ns;
+            answers->own_work_ns = mix->entries[i].own_work_ns;
             answers->best_point = i;
         }
     }

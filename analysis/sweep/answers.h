@@ -97,6 +97,7 @@ struct answers {
      * time is 0 if no combination runs every trace. */
     size_t best_point;
     double best_ns;
+    double own_work_ns; /* the host's, within that time; 0 if unknown */
 };
 
 /* Whether its time predicts a real device, and so is compared with others. */

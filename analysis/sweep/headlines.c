@@ -8,6 +8,8 @@
 #define MAX_KNEES 3
 /* A ratio below this is no effect to speak of. */
 #define LEAST_RATIO 1.005
+/* From this share on, the host's work is why devices differ so little. */
+#define MUCH_OWN_WORK 0.75
 
 #define TIME(time_ns) quantity_format_time(time_ns).text
 
@@ -180,6 +182,16 @@ static void say_effect(const struct answers *answers, GString *text)
                         TIME(top->slowest.time_ns), TIME(top->fastest.time_ns));
 }
 
+static void say_own_work(const struct answers *answers, GString *text)
+{
+    if (answers->own_work_ns > MUCH_OWN_WORK * answers->best_ns)
+        g_string_printf(text,
+                        "The host's own work takes %s, which is %.0f%% of the "
+                        "shortest time, and no device shortens it.",
+                        TIME(answers->own_work_ns),
+                        100 * answers->own_work_ns / answers->best_ns);
+}
+
 static void add_knees(const struct answers *answers, GStrvBuilder *lines)
 {
     const char *device = device_at(answers, 0)->name;
@@ -253,8 +265,8 @@ static void say_range(const struct answers *answers, GString *text)
 GStrv answers_headlines(const struct answers *answers)
 {
     static void (*const speakers[])(const struct answers *, GString *) = {
-        say_unscaled, say_fastest, say_value, say_deadline,
-        say_best,     say_effect,  say_trust, say_range};
+        say_unscaled, say_fastest,  say_value, say_deadline, say_best,
+        say_effect,   say_own_work, say_trust, say_range};
     g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
     g_autoptr(GString) text = g_string_new(NULL);
 

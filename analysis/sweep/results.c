@@ -76,7 +76,10 @@ static bool read_points(struct results *results, sqlite3 *database,
         "SELECT point, id, failure, makespan_ns, margin,"
         " coalesce(one_host_ns, makespan_ns), coalesce(one_host_margin, "
         "margin),"
-        " trust, guesswork FROM points JOIN runs ON id = run WHERE sweep = ?",
+        " trust, guesswork,"
+        " iif(think_ns + call_ns + blocked_ns <= 1.01 * makespan_ns, think_ns, "
+        "0)"
+        " FROM points JOIN runs ON id = run WHERE sweep = ?",
         results->id, error);
 
     results->points = g_new0(struct results_point, results->grid->point_count);
@@ -92,6 +95,7 @@ static bool read_points(struct results *results, sqlite3 *database,
             keep_text(results, query, 2),
             {sqlite3_column_double(query, 3), sqlite3_column_double(query, 4)},
             {sqlite3_column_double(query, 5), sqlite3_column_double(query, 6)},
+            sqlite3_column_double(query, 9),
             g_strcmp0(trust, trust_level_key(TRUST_IDEAL)) == 0,
             g_strcmp0(trust, trust_level_key(TRUST_VALIDATED)) == 0,
             g_strcmp0(text_at(query, 8), DATABASE_UNSCALED) == 0,

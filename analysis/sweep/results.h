@@ -14,6 +14,8 @@ struct results_point {
     int64_t run;
     const char *failure;
     struct results_total as_named, in_one_host;
+    /* Of a host with one thread at work, its think time; else 0. */
+    double own_work_ns;
     bool is_bound;     /* its device is ideal */
     bool is_validated; /* its device is, as shipped, with such kernel times */
     bool is_unscaled;  /* its kernels keep another GPU's times */
