@@ -14,6 +14,11 @@ BUILT_SOURCES =
 CLEANFILES = $(BUILT_SOURCES)
 EXTRA_DIST = LICENSE bootstrap docs traces/examples
 
+# A folder in EXTRA_DIST brings along what builds and runs have left in it.
+dist-hook:
+	find $(distdir) \( -name '*.o' -o -name .deps -o -name .dirstamp \
+		-o -name __pycache__ -o -name cpsim.db \) -prune -exec rm -rf {} +
+
 include traces/Makefile.fragment
 include traces/record/Makefile.fragment
 if PROFILER
@@ -24,6 +29,9 @@ include devices/calibrate/Makefile.fragment
 include traces/examples/Makefile.fragment
 endif
 if SIMULATOR
+doc_DATA = README.md LICENSE
+manualdir = $(docdir)/docs
+manual_DATA = $(srcdir)/docs/*.md $(srcdir)/docs/*.png
 include sim/Makefile.fragment
 include devices/Makefile.fragment
 include analysis/Makefile.fragment
