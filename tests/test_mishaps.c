@@ -131,6 +131,11 @@ TEST(without_gnuplot_a_figure_says_so)
                    " cpsim plot timeline --db bare.db -o old.png",
                    1, "figures need gnuplot");
     assert_string_equal(read_file("old.png"), "old\n");
+    assert_string_equal(succeed("PATH=" BUILD_FOLDER
+                                " cpsim report --db bare.db 2>&1 | grep -c "
+                                "'lacks a figure: figures need gnuplot'")
+                            .out,
+                        "1\n");
 }
 
 /* The sanitizer's own mappings do not fit under a cap on memory. */

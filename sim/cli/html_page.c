@@ -158,7 +158,11 @@ void page_add_gap(struct page *page, const char *part, const char *cause)
     char *text = g_strdup_printf("the report lacks %s: %s", part, cause);
 
     page_add(page, "<p class=\"warning\">T%s.</p>\n", text + 1);
-    g_ptr_array_add(page->warnings, text);
+    if (g_ptr_array_find_with_equal_func(page->warnings, text, g_str_equal,
+                                         NULL))
+        g_free(text);
+    else
+        g_ptr_array_add(page->warnings, text);
 }
 
 bool page_add_warnings(struct page *page, const char *sql, int64_t parameter,
