@@ -2,13 +2,18 @@
 
 #include <string.h>
 
-static void add(GArray *accesses, struct access access, uint32_t buffer,
-                enum access_kind kind, bool writes)
+void accesses_clear(struct accesses *accesses)
+{
+    g_free(accesses->all);
+}
+
+static inline void add(struct accesses *accesses, struct access access,
+                       uint32_t buffer, enum access_kind kind, bool writes)
 {
     access.buffer = buffer;
     access.kind = (uint8_t)kind;
     access.writes = writes;
-    g_array_append_val(accesses, access);
+    accesses_add(accesses, access);
 }
 
 static const char *letters_of(const struct trace *trace,
@@ -20,7 +25,8 @@ static const char *letters_of(const struct trace *trace,
 }
 
 static void list_args(const struct trace *trace, struct access access,
-                      const struct trace_launch *launch, GArray *accesses)
+                      const struct trace_launch *launch,
+                      struct accesses *accesses)
 {
     const char *letters = letters_of(trace, launch);
 
@@ -39,7 +45,7 @@ static void list_args(const struct trace *trace, struct access access,
 }
 
 static void list_ends(const struct trace *trace, struct access access,
-                      const struct trace_call *call, GArray *accesses)
+                      const struct trace_call *call, struct accesses *accesses)
 {
     const struct trace_transfer *transfer =
         TRACE_AT(trace, transfer, call->detail);
@@ -59,19 +65,23 @@ static void list_ends(const struct trace *trace, struct access access,
             ACCESS_HOST_PLACE, op == TRACE_READ);
 }
 
-void accesses_list(const struct trace *trace, uint32_t index, GArray *accesses)
+void accesses_list(const struct trace *trace, uint32_t index,
+                   struct accesses *accesses)
 {
     const struct trace_call *call = TRACE_AT(trace, call, index);
     struct access access = {.call = index};
     struct trace_span wholes = trace_freed_by(trace, call);
 
-    g_array_set_size(accesses, 0);
+    accesses->count = 0;
     if (call->op == TRACE_LAUNCH)
         list_args(trace, access, trace_launch_of(trace, call), accesses);
     else if (call->op == TRACE_MIGRATE)
         wholes = TRACE_AT(trace, transfer, call->detail)->migrated;
     else if (trace_is_transfer(call->op))
         list_ends(trace, access, call, accesses);
+    else if (call->op == TRACE_FREE &&
+             (TRACE_AT(trace, buffer, call->detail)->flags & TRACE_SVM))
+        add(accesses, access, call->detail, ACCESS_WHOLE, true);
     for (uint32_t i = 0; i < wholes.count; i++)
         add(accesses, access, trace_listed(trace, wholes, i), ACCESS_WHOLE,
             call->op != TRACE_MIGRATE || (call->flags & TRACE_DISCARD));
@@ -85,15 +95,6 @@ char access_letter(const struct trace *trace, const struct access *access)
     if (strnlen(letters, access->arg) < access->arg)
         return '\0';
     return letters[access->arg];
-}
-
-uint32_t access_memory_of(const struct trace *trace, uint32_t buffer)
-{
-    uint32_t parent = buffer < trace->buffers->len
-                          ? TRACE_AT(trace, buffer, buffer)->parent
-                          : TRACE_NONE;
-
-    return parent == TRACE_NONE ? buffer : parent;
 }
 
 static struct access_extent one_row(uint32_t memory, uint64_t from_bytes,

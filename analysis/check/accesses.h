@@ -41,14 +41,44 @@ static inline uint32_t access_other_memory(const struct trace *trace,
     return trace->buffers->len + other;
 }
 
+/* One call's accesses. It starts as all zeros. */
+struct accesses {
+    struct access *all;
+    uint32_t count, room;
+};
+
+void accesses_clear(struct accesses *accesses);
+typedef struct accesses Accesses;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Accesses, accesses_clear)
+
 /* Replaces the contents of `accesses` with a call's. A map and its unmap each
- * stand for what the host does between them. */
-void accesses_list(const struct trace *trace, uint32_t call, GArray *accesses);
+ * stand for what the host does between them. clSVMFree waits for nothing, so it
+ * is like a write. */
+void accesses_list(const struct trace *trace, uint32_t call,
+                   struct accesses *accesses);
+
+static inline void accesses_add(struct accesses *accesses, struct access access)
+{
+    if (accesses->count == accesses->room) {
+        accesses->room = 2 * accesses->room + 8;
+        accesses->all = g_renew(struct access, accesses->all, accesses->room);
+    }
+    accesses->all[accesses->count++] = access;
+}
 
 /* The argument's letter in its kernel's `access`, or 0 if there is none. */
 char access_letter(const struct trace *trace, const struct access *access);
 
-uint32_t access_memory_of(const struct trace *trace, uint32_t buffer);
+static inline uint32_t access_memory_of(const struct trace *trace,
+                                        uint32_t buffer)
+{
+    uint32_t parent = buffer < trace->buffers->len
+                          ? TRACE_AT(trace, buffer, buffer)->parent
+                          : TRACE_NONE;
+
+    return parent == TRACE_NONE ? buffer : parent;
+}
+
 struct access_extent access_extent_of_buffer(const struct trace *trace,
                                              uint32_t buffer);
 struct access_extent access_extent_of(const struct trace *trace,

@@ -1,143 +1,175 @@
+/* The pool moves as it grows, so no pointer to a node outlives a new_node. */
 #include "analysis/check/clocks.h"
 
 #include <glib.h>
 #include <stdbool.h>
 #include <string.h>
 
-#define LEAF_BITS 5
-#define BRANCH_BITS 4
-#define VALUES (1U << LEAF_BITS)
-#define CHILDREN (1U << BRANCH_BITS)
-
-struct clock {
-    uint64_t serial;
-    uint64_t joined; /* the serial of a clock that adds nothing to this one */
-    uint32_t owners;
-    union {
-        uint32_t values[VALUES]; /* at height 0 */
-        struct clock *children[CHILDREN];
-    };
-};
-
-static uint32_t child_of(uint32_t entry, unsigned height)
+void clocks_init(struct clocks *clocks)
 {
-    return (entry >> (LEAF_BITS + BRANCH_BITS * (height - 1))) % CHILDREN;
+    *clocks =
+        (struct clocks){g_new0(struct clock_node, 1), .count = 1, .room = 1};
 }
 
-struct clocks clocks_of_size(uint32_t entries)
+void clocks_clear(struct clocks *clocks)
 {
-    struct clocks clocks = {0};
-
-    for (uint64_t room = VALUES; room < entries; room *= CHILDREN)
-        clocks.height++;
-    return clocks;
+    g_free(clocks->nodes);
 }
 
-struct clock *clock_share(struct clock *clock)
+/* NOLINTNEXTLINE(misc-no-recursion): no tree is higher than 8 */
+void clocks_reclaim(struct clocks *clocks, uint32_t clock)
 {
-    if (clock)
-        clock->owners++;
+    struct clock_node *node = &clocks->nodes[clock];
+
+    for (unsigned i = 0; node->shift > 0 && i < CLOCK_SLOTS; i++)
+        clock_release(clocks, node->slots[i]);
+    node->slots[0] = clocks->first_free;
+    clocks->first_free = clock;
+}
+
+static uint32_t new_node(struct clocks *clocks, uint32_t shift,
+                         const uint32_t slots[CLOCK_SLOTS], uint64_t joined)
+{
+    uint32_t clock = clocks->first_free;
+    struct clock_node *node;
+
+    if (clock) {
+        clocks->first_free = clocks->nodes[clock].slots[0];
+    } else {
+        if (clocks->count == clocks->room)
+            clocks->nodes =
+                g_renew(struct clock_node, clocks->nodes, clocks->room *= 2);
+        clock = clocks->count++;
+    }
+    node = &clocks->nodes[clock];
+    node->serial = ++clocks->last_serial;
+    node->joined = joined;
+    node->owners = 1;
+    node->shift = shift;
+    memcpy(node->slots, slots, sizeof node->slots);
     return clock;
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): no tree is higher than 7 */
-static void release(struct clock *clock, unsigned height)
+/* Trades a share for a node that nothing else has, to be changed. */
+static uint32_t make_own(struct clocks *clocks, uint32_t clock)
 {
-    if (!clock || --clock->owners > 0)
-        return;
-    for (unsigned i = 0; height > 0 && i < CHILDREN; i++)
-        release(clock->children[i], height - 1);
-    g_free(clock);
-}
+    struct clock_node *node = &clocks->nodes[clock];
+    uint32_t slots[CLOCK_SLOTS];
 
-void clock_release(const struct clocks *clocks, struct clock **clock)
-{
-    release(g_steal_pointer(clock), clocks->height);
-}
-
-uint32_t clock_get(const struct clocks *clocks, const struct clock *clock,
-                   uint32_t entry)
-{
-    for (unsigned height = clocks->height; clock && height > 0; height--)
-        clock = clock->children[child_of(entry, height)];
-    return clock ? clock->values[entry % VALUES] : 0;
-}
-
-/* Makes *clock a node that nothing else has, to be changed. */
-static struct clock *make_own(struct clocks *clocks, struct clock **clock,
-                              unsigned height)
-{
-    if (!*clock) {
-        *clock = g_new0(struct clock, 1);
-    } else if ((*clock)->owners > 1) {
-        (*clock)->owners--;
-        *clock = g_memdup2(*clock, sizeof **clock);
-        for (unsigned i = 0; height > 0 && i < CHILDREN; i++)
-            clock_share((*clock)->children[i]);
+    if (node->owners == 1) {
+        node->serial = ++clocks->last_serial;
+        return clock;
     }
-    (*clock)->owners = 1;
-    (*clock)->serial = ++clocks->last_serial;
-    return *clock;
+    node->owners -= clock != 0;
+    memcpy(slots, node->slots, sizeof slots);
+    for (unsigned i = 0; node->shift > 0 && i < CLOCK_SLOTS; i++)
+        clock_share(clocks, slots[i]);
+    return new_node(clocks, node->shift, slots, node->joined);
 }
 
-void clock_raise(struct clocks *clocks, struct clock **clock, uint32_t entry,
-                 uint32_t value)
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static uint32_t set(struct clocks *clocks, uint32_t clock, uint32_t entry,
+                    uint32_t value)
 {
-    if (clock_get(clocks, *clock, entry) >= value)
-        return;
-    for (unsigned height = clocks->height; height > 0; height--)
-        clock =
-            &make_own(clocks, clock, height)->children[child_of(entry, height)];
-    make_own(clocks, clock, 0)->values[entry % VALUES] = value;
+    uint32_t shift = clocks->nodes[clock].shift, slot;
+
+    if (entry >> shift < CLOCK_SLOTS) {
+        clock = make_own(clocks, clock);
+    } else {
+        while (entry >> shift >= CLOCK_SLOTS)
+            shift += CLOCK_BITS;
+        clock = new_node(clocks, shift, (uint32_t[CLOCK_SLOTS]){clock}, 0);
+    }
+    slot = entry >> shift;
+    if (shift > 0)
+        value = set(clocks, clocks->nodes[clock].slots[slot],
+                    entry - (slot << shift), value);
+    clocks->nodes[clock].slots[slot] = value;
+    return clock;
 }
 
-static bool have_same_entries(const struct clock *one,
-                              const struct clock *other)
+uint32_t clock_raise(struct clocks *clocks, uint32_t clock, uint32_t entry,
+                     uint32_t value)
 {
-    return memcmp(one->values, other->values, sizeof one->values) == 0;
+    return clock_get(clocks, clock, entry) >= value
+               ? clock
+               : set(clocks, clock, entry, value);
 }
 
-/* Returns a share of the result, which is one of the two where it can be. Of
- * equal ones it is the older, so that clocks come to share their parts.
+static void spread(const struct clocks *clocks, uint32_t clock, uint32_t shift,
+                   uint32_t slots[CLOCK_SLOTS])
+{
+    const struct clock_node *node = &clocks->nodes[clock];
+
+    memcpy(slots, (node->shift == shift ? node : clocks->nodes)->slots,
+           sizeof node->slots);
+    if (node->shift != shift)
+        slots[0] = clock;
+}
+
+static bool are_equal(const uint32_t *one, const uint32_t *other)
+{
+    uint32_t difference = 0;
+
+    for (unsigned i = 0; i < CLOCK_SLOTS; i++)
+        difference |= one[i] ^ other[i];
+    return difference == 0;
+}
+
+static uint32_t join_slots(struct clocks *clocks, uint32_t one, uint32_t other);
+
+/* Returns one of the two where it can, and else a new clock with no owner.
  * NOLINTNEXTLINE(misc-no-recursion) */
-static struct clock *join(struct clocks *clocks, struct clock *one,
-                          struct clock *other, unsigned height)
+static inline uint32_t join(struct clocks *clocks, uint32_t one, uint32_t other)
 {
-    struct clock result = {.owners = 1}, *older, *newer, *same;
+    const struct clock_node *nodes = clocks->nodes;
 
-    if (!other || one == other || (one && one->joined == other->serial))
-        return clock_share(one);
-    if (!one || other->joined == one->serial)
-        return clock_share(other);
-    for (unsigned i = 0; height == 0 && i < VALUES; i++)
-        result.values[i] = MAX(one->values[i], other->values[i]);
-    for (unsigned i = 0; height > 0 && i < CHILDREN; i++)
-        result.children[i] =
-            join(clocks, one->children[i], other->children[i], height - 1);
-    older = one->serial < other->serial ? one : other;
-    newer = older == one ? other : one;
-    same = have_same_entries(&result, older) ? older : newer;
-    if (!have_same_entries(&result, same)) {
-        result.serial = ++clocks->last_serial;
-        result.joined = older->serial;
-        return g_memdup2(&result, sizeof result);
+    if (!other || one == other || nodes[one].joined == nodes[other].serial)
+        return one;
+    if (!one || nodes[other].joined == nodes[one].serial)
+        return other;
+    return join_slots(clocks, one, other);
+}
+
+/* Of equal clocks it returns the older, so that they come to share their parts.
+ * NOLINTNEXTLINE(misc-no-recursion) */
+static uint32_t join_slots(struct clocks *clocks, uint32_t one, uint32_t other)
+{
+    bool is_older = clock_serial(clocks, one) < clock_serial(clocks, other);
+    uint32_t older = is_older ? one : other, newer = is_older ? other : one;
+    uint32_t shift = MAX(clocks->nodes[one].shift, clocks->nodes[other].shift);
+    uint32_t old[CLOCK_SLOTS], new[CLOCK_SLOTS], slots[CLOCK_SLOTS], result;
+
+    spread(clocks, older, shift, old);
+    spread(clocks, newer, shift, new);
+    if (shift == 0)
+        for (unsigned i = 0; i < CLOCK_SLOTS; i++)
+            slots[i] = MAX(old[i], new[i]);
+    else
+        for (unsigned i = 0; i < CLOCK_SLOTS; i++)
+            slots[i] = join(clocks, old[i], new[i]);
+    if (are_equal(slots, old)) {
+        clocks->nodes[older].joined = clock_serial(clocks, newer);
+        return older;
     }
-    for (unsigned i = 0; height > 0 && i < CHILDREN; i++)
-        release(result.children[i], height - 1);
-    same->joined = (same == one ? other : one)->serial;
-    return clock_share(same);
+    if (are_equal(slots, new)) {
+        clocks->nodes[newer].joined = clock_serial(clocks, older);
+        return newer;
+    }
+    for (unsigned i = 0; shift > 0 && i < CLOCK_SLOTS; i++)
+        clock_share(clocks, slots[i]);
+    result = new_node(clocks, shift, slots, clock_serial(clocks, older));
+    clocks->nodes[result].owners = 0;
+    return result;
 }
 
-void clock_join(struct clocks *clocks, struct clock **clock,
-                struct clock *other)
+uint32_t clock_join(struct clocks *clocks, uint32_t clock, uint32_t other)
 {
-    struct clock *result = join(clocks, *clock, other, clocks->height);
+    uint32_t result = join(clocks, clock, other);
 
-    release(*clock, clocks->height);
-    *clock = result;
-}
-
-uint64_t clock_serial(const struct clock *clock)
-{
-    return clock ? clock->serial : 0;
+    if (result != clock) {
+        clock_share(clocks, result);
+        clock_release(clocks, clock);
+    }
+    return result;
 }

@@ -1,32 +1,76 @@
 /* Vector clocks, kept as trees that share their equal parts, so that a million
- * entries cost little more than ten. NULL is the clock of all zeros. */
+ * entries cost little more than ten. A clock is the index of its root in a
+ * pool, and 0 is the clock of all zeros. */
 #ifndef ANALYSIS_CHECK_CLOCKS_H
 #define ANALYSIS_CHECK_CLOCKS_H
 
 #include <stdint.h>
 
-struct clock;
+#define CLOCK_BITS 4
+#define CLOCK_SLOTS (1U << CLOCK_BITS)
 
-/* What the clocks of one size share. */
-struct clocks {
-    uint64_t last_serial;
-    unsigned height;
+struct clock_node {
+    uint64_t serial;
+    uint64_t joined; /* the serial of a clock that adds nothing to this one */
+    uint32_t owners;
+    uint32_t shift; /* each slot spans 1 << shift entries */
+    /* Values if `shift` is 0, and else clocks with a smaller one. */
+    uint32_t slots[CLOCK_SLOTS];
 };
 
-struct clocks clocks_of_size(uint32_t entries);
+struct clocks {
+    struct clock_node *nodes;
+    uint32_t count, room, first_free;
+    uint64_t last_serial;
+};
 
-struct clock *clock_share(struct clock *clock);
-void clock_release(const struct clocks *clocks, struct clock **clock);
+void clocks_init(struct clocks *clocks);
+/* Frees all of its clocks. */
+void clocks_clear(struct clocks *clocks);
 
-uint32_t clock_get(const struct clocks *clocks, const struct clock *clock,
-                   uint32_t entry);
-/* These two replace *clock with one whose entries are at least as great. */
-void clock_raise(struct clocks *clocks, struct clock **clock, uint32_t entry,
-                 uint32_t value);
-void clock_join(struct clocks *clocks, struct clock **clock,
-                struct clock *other);
+/* For clock_release. */
+void clocks_reclaim(struct clocks *clocks, uint32_t clock);
+
+static inline uint32_t clock_share(struct clocks *clocks, uint32_t clock)
+{
+    if (clock)
+        clocks->nodes[clock].owners++;
+    return clock;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): no tree is higher than 8 */
+static inline void clock_release(struct clocks *clocks, uint32_t clock)
+{
+    if (clock && --clocks->nodes[clock].owners == 0)
+        clocks_reclaim(clocks, clock);
+}
+
+static inline uint32_t clock_get(const struct clocks *clocks, uint32_t clock,
+                                 uint32_t entry)
+{
+    for (;;) {
+        const struct clock_node *node = &clocks->nodes[clock];
+        uint32_t slot = entry >> node->shift;
+
+        if (slot >= CLOCK_SLOTS)
+            return 0;
+        if (node->shift == 0)
+            return node->slots[slot];
+        clock = node->slots[slot];
+        entry -= slot << node->shift;
+    }
+}
+
+/* These two use up the caller's share of `clock`, and return one of a clock
+ * whose entries are at least as great. */
+uint32_t clock_raise(struct clocks *clocks, uint32_t clock, uint32_t entry,
+                     uint32_t value);
+uint32_t clock_join(struct clocks *clocks, uint32_t clock, uint32_t other);
 
 /* Clocks with one serial number are equal. */
-uint64_t clock_serial(const struct clock *clock);
+static inline uint64_t clock_serial(const struct clocks *clocks, uint32_t clock)
+{
+    return clocks->nodes[clock].serial;
+}
 
 #endif

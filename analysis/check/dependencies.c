@@ -21,7 +21,7 @@ struct finder {
 static bool is_before(const struct finder *finder, uint32_t command)
 {
     return precedence_is_before(finder->precedence, command) ||
-           precedence_seen_by(finder->precedence, command) != TRACE_NONE;
+           precedence_seen_by(finder->precedence, command) != PRECEDENCE_UNSEEN;
 }
 
 static void depend_on(struct finder *finder, uint32_t command)
@@ -108,13 +108,13 @@ struct order *dependencies_as_order(const GArray *dependencies, uint32_t count)
 
 /* An opaque command writes the unseen memory, and all other work reads it. */
 static void add_unseen(const struct trace *trace, uint32_t call, bool is_opaque,
-                       GArray *accesses)
+                       struct accesses *accesses)
 {
     struct access access = {call, access_other_memory(trace, ACCESS_UNSEEN),
                             .kind = ACCESS_WHOLE, .writes = is_opaque};
 
     if (is_opaque || TRACE_AT(trace, call, call)->op < TRACE_MARKER)
-        g_array_append_val(accesses, access);
+        accesses_add(accesses, access);
 }
 
 struct order *dependencies_new(const struct trace *trace,
@@ -126,8 +126,7 @@ struct order *dependencies_new(const struct trace *trace,
     g_autoptr(Shadow) shadow = shadow_new(trace, NULL);
     g_autoptr(GArray) found =
         g_array_new(FALSE, FALSE, sizeof(struct dependency));
-    g_autoptr(GArray) accesses =
-        g_array_new(FALSE, FALSE, sizeof(struct access));
+    g_auto(Accesses) accesses = {0};
     g_autofree struct trace_span *spans = g_new0(struct trace_span, count);
     g_autofree uint32_t *met_by = trace_new_indices(count);
     struct finder finder = {trace, precedence, found, spans, .met_by = met_by};
@@ -139,11 +138,11 @@ struct order *dependencies_new(const struct trace *trace,
         finder.current = step.call;
         finder.unordered = 0;
         spans[step.call].first = found->len;
-        accesses_list(trace, step.call, accesses);
+        accesses_list(trace, step.call, &accesses);
         if (is_opaque)
-            add_unseen(trace, step.call, is_opaque[step.call], accesses);
-        shadow_visit(shadow, accesses,
-                     &(struct shadow_client){meet, follows, &finder});
+            add_unseen(trace, step.call, is_opaque[step.call], &accesses);
+        shadow_visit(shadow, &accesses,
+                     &(struct shadow_client){meet, follows, &finder, 0});
         spans[step.call].count = found->len - spans[step.call].first;
     }
     return dependencies_as_order(found, count);

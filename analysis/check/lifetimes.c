@@ -88,16 +88,16 @@ static void check_access(const struct watch *watch, const struct access *access)
 }
 
 static void check_call(const struct watch *watch, uint32_t index,
-                       GArray *accesses)
+                       struct accesses *accesses)
 {
     const struct trace *trace = watch->trace;
     const struct trace_call *call = TRACE_AT(trace, call, index);
     struct trace_span freed = trace_freed_by(trace, call);
 
     accesses_list(trace, index, accesses);
-    for (guint i = 0; i < accesses->len; i++)
-        if (g_array_index(accesses, struct access, i).kind != ACCESS_HOST_PLACE)
-            check_access(watch, &g_array_index(accesses, struct access, i));
+    for (uint32_t i = 0; i < accesses->count && trace_is_command(call->op); i++)
+        if (accesses->all[i].kind != ACCESS_HOST_PLACE)
+            check_access(watch, &accesses->all[i]);
     if (call->op == TRACE_FREE)
         watch->lives[call->detail].freed_by = index + 1;
     if (call->op == TRACE_CREATE)
@@ -112,16 +112,16 @@ void check_lifetimes(const struct check *check, struct findings *findings)
     g_autoptr(Schedule) schedule = schedule_new(trace, check->order, false);
     g_autofree struct life *lives = g_new0(struct life, trace->buffers->len);
     g_autoptr(GHashTable) links = g_hash_table_new(NULL, NULL);
-    g_autoptr(GArray) accesses =
-        g_array_new(FALSE, FALSE, sizeof(struct access));
+    g_auto(Accesses) accesses = {0};
     struct watch watch = {trace, findings, lives, links};
 
     for (uint32_t i = 0; i < trace->buffers->len; i++)
         if (access_memory_of(trace, i) != i)
             lives[access_memory_of(trace, i)].has_parts = true;
     for (uint32_t i = 0; i < schedule->count; i++)
-        if (SCHEDULE_IS_READY(schedule->points[i]))
-            check_call(&watch, SCHEDULE_CALL_OF(schedule->points[i]), accesses);
+        if (SCHEDULE_IS_READY(schedule_point(schedule, i)))
+            check_call(&watch, SCHEDULE_CALL_OF(schedule_point(schedule, i)),
+                       &accesses);
     for (uint32_t i = 0; i < trace->buffers->len; i++)
         g_queue_clear(&lives[i].maps);
 }

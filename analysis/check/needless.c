@@ -90,7 +90,7 @@ static enum reason judge_wait(const struct review *review,
 
     if (review->is_used[step->call])
         return NEEDED;
-    if (!step->learns_from_queue && !step->learns_from_list)
+    if (!step->learns)
         return NOTHING_TO_WAIT_FOR;
     if (call->op != TRACE_FINISH || trace_is_out_of_order(trace, call->queue) ||
         review->has_loan[call->queue] ||
@@ -117,7 +117,7 @@ static enum reason judge(const struct review *review,
         return is_followed_by_wait(review, step->call) ? FLUSHES_AGAIN : NEEDED;
     if (!trace_is_command(call->op) || call->waits.count == 0)
         return NOT_SYNCHRONISATION;
-    return step->learns_from_list ? NEEDED : IMPLIED_LIST;
+    return step->learns ? NEEDED : IMPLIED_LIST;
 }
 
 static void link_calls(const struct review *review)
@@ -143,7 +143,7 @@ static void judge_all(const struct check *check, const struct review *review)
 {
     g_autoptr(Precedence) precedence = precedence_new(
         check->trace, check->order,
-        (struct precedence_options){NULL, check->has_early_writes});
+        (struct precedence_options){NULL, check->has_early_writes, true});
     struct precedence_step step;
 
     while (precedence_next(precedence, &step)) {

@@ -1,17 +1,35 @@
-/* Commands are dealt into chains, each ordered from end to end. A clock holds,
- * for each chain, one more than the index of its last command that is known to
- * be complete. A call's clock need not mention its own chain. */
+/* Commands are dealt into chains, each of one queue and ordered from end to
+ * end. A clock holds, for each chain, one more than the index of its last
+ * command that is known to be complete. A call's clock need not mention its own
+ * chain, and is dropped after its last use. */
 #include "analysis/check/precedence.h"
 
 #include "analysis/check/clocks.h"
 #include "analysis/check/schedule.h"
 
+/* Among how many of its queue's commands one looks for a chain to go on with.
+ */
+#define RECENT 32
+#define COUNTLESS UINT8_MAX
+#define CHAIN_BITS 26
+#define CHAIN_MASK ((1U << CHAIN_BITS) - 1)
+
 struct node {
-    struct clock *clock; /* until its last use */
-    uint32_t uses;
-    uint32_t chain; /* TRACE_NONE for a host call */
-    uint32_t previous_in_chain;
-    uint32_t seen_by;
+    uint32_t clock;
+    /* From 1. It is 0 for a host call, and until a command has been dealt. */
+    unsigned chain : CHAIN_BITS;
+    unsigned is_tail : 1; /* of a chain of an out-of-order queue */
+    /* One of its uses is to a call that waits for all of the queue. A later
+     * command of its chain can relay it, and then the clock can go. */
+    unsigned can_be_relayed : 1, is_relayed : 1;
+    unsigned is_joined : 1; /* another thread goes on from its return */
+    unsigned seer : 2;
+};
+
+struct queue {
+    uint32_t recent[RECENT]; /* a ring, with `count` at the oldest */
+    uint32_t count;
+    uint64_t fruitless; /* the serial of a clock that has no tail among them */
 };
 
 struct precedence {
@@ -21,70 +39,57 @@ struct precedence {
     struct schedule *schedule;
     struct clocks clocks;
     struct node *nodes;
-    struct clock **threads;
-    /* By a call that another thread goes on from: its thread's clock after it.
-     */
-    GHashTable *returns;
+    uint8_t *uses; /* by call: of its clock, that are still to come */
+    struct queue *queues;
+    uint32_t *threads;   /* their clocks */
+    GHashTable *returns; /* by joined call: its thread's clock after it */
     GArray *stack;
-    uint32_t position, current;
+    uint32_t position, seen_until; /* in the schedule */
+    uint32_t chains;
+    uint32_t current;
+    const struct trace_call *call; /* the current one, or NULL */
+    bool needs_chain;
+    uint32_t tail; /* a prerequisite whose chain it can go on with */
 };
 
-/* In an out-of-order queue, a command goes on with the chain of a prerequisite
- * where it can. */
-static uint32_t choose_chain(const struct precedence *precedence,
-                             uint32_t index, const GArray *tails)
+static void count_uses(struct precedence *precedence, const struct order *order,
+                       uint32_t index, bool is_overtaken)
 {
-    const struct trace *trace = precedence->trace;
-    const struct order *order = precedence->order;
-    uint32_t queue = TRACE_AT(trace, call, index)->queue;
-
-    if (!trace_is_out_of_order(trace, queue))
-        return queue;
     for (uint32_t i = order->firsts[index]; i < order->firsts[index + 1]; i++) {
-        uint32_t from = order->edges[i].from;
-        uint32_t chain = precedence->nodes[from].chain;
+        struct order_edge edge = order->edges[i];
 
-        if (chain != TRACE_NONE && chain >= trace->queues->len &&
-            g_array_index(tails, uint32_t, chain) == from)
-            return chain;
+        if (precedence->uses[edge.from] < COUNTLESS)
+            precedence->uses[edge.from]++;
+        if (edge.kind == ORDER_QUEUE && !is_overtaken)
+            precedence->nodes[edge.from].can_be_relayed = true;
     }
-    return tails->len;
 }
 
-static uint32_t deal_chains(struct precedence *precedence)
+static void look_ahead(struct precedence *precedence)
 {
     const struct trace *trace = precedence->trace;
-    g_autoptr(GArray) tails = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    const uint32_t none = TRACE_NONE;
+    const struct schedule *schedule = precedence->schedule;
+    uint32_t latest = 0;
 
-    while (tails->len < trace->queues->len)
-        g_array_append_val(tails, none);
-    for (uint32_t i = 0; i < trace->calls->len; i++) {
-        const struct trace_call *call = TRACE_AT(trace, call, i);
-        struct node *node = &precedence->nodes[i];
+    for (uint32_t i = 0; i < schedule->count; i++) {
+        uint32_t point = schedule_point(schedule, i);
+        uint32_t index = SCHEDULE_CALL_OF(point);
 
-        *node = (struct node){NULL, 0, TRACE_NONE, TRACE_NONE, TRACE_NONE};
-        for (uint32_t j = 0; j < trace_think_from(trace, call).count; j++)
-            g_hash_table_insert(precedence->returns,
-                                GUINT_TO_POINTER(trace_listed(
-                                    trace, trace_think_from(trace, call), j)),
-                                NULL);
-        if (!trace_is_command(call->op))
+        if (!SCHEDULE_IS_READY(point))
             continue;
-        node->chain = choose_chain(precedence, i, tails);
-        if (node->chain == tails->len)
-            g_array_append_val(tails, none);
-        node->previous_in_chain = g_array_index(tails, uint32_t, node->chain);
-        g_array_index(tails, uint32_t, node->chain) = i;
+        latest = MAX(latest, index);
+        count_uses(precedence, precedence->order, index, index < latest);
+        if (precedence->options.additions)
+            count_uses(precedence, precedence->options.additions, index, true);
     }
-    return tails->len;
-}
+    for (uint32_t i = 0; trace->threads->len > 1 && i < trace->calls->len;
+         i++) {
+        struct trace_span from =
+            trace_think_from(trace, TRACE_AT(trace, call, i));
 
-static void count_uses(struct precedence *precedence, const struct order *order)
-{
-    for (uint32_t i = 0;
-         order && i < order->firsts[precedence->trace->calls->len]; i++)
-        precedence->nodes[order->edges[i].from].uses++;
+        for (uint32_t j = 0; j < from.count; j++)
+            precedence->nodes[trace_listed(trace, from, j)].is_joined = true;
+    }
 }
 
 struct precedence *precedence_new(const struct trace *trace,
@@ -98,112 +103,64 @@ struct precedence *precedence_new(const struct trace *trace,
         .order = order,
         .options = options,
         .schedule = schedule_new(trace, order, false),
-        .nodes = g_new(struct node, trace->calls->len),
-        .threads = g_new0(struct clock *, trace->threads->len),
+        .nodes = g_new0(struct node, trace->calls->len),
+        .uses = g_new0(uint8_t, trace->calls->len),
+        .queues = g_new0(struct queue, trace->queues->len),
+        .threads = g_new0(uint32_t, trace->threads->len),
         .returns = g_hash_table_new(NULL, NULL),
         .stack = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
-        .current = TRACE_NONE};
-    precedence->clocks = clocks_of_size(deal_chains(precedence));
-    count_uses(precedence, order);
-    count_uses(precedence, options.additions);
+        .chains = trace->queues->len};
+    clocks_init(&precedence->clocks);
+    look_ahead(precedence);
     return precedence;
 }
 
 void precedence_free(struct precedence *precedence)
 {
-    GHashTableIter iterator;
-    gpointer value;
-
     if (!precedence)
         return;
-    for (uint32_t i = 0; i < precedence->trace->calls->len; i++)
-        clock_release(&precedence->clocks, &precedence->nodes[i].clock);
-    for (uint32_t i = 0; i < precedence->trace->threads->len; i++)
-        clock_release(&precedence->clocks, &precedence->threads[i]);
-    g_hash_table_iter_init(&iterator, precedence->returns);
-    while (g_hash_table_iter_next(&iterator, NULL, &value)) {
-        struct clock *clock = value;
-
-        clock_release(&precedence->clocks, &clock);
-    }
+    clocks_clear(&precedence->clocks);
     g_hash_table_unref(precedence->returns);
     g_array_unref(precedence->stack);
     schedule_free(precedence->schedule);
     g_free(precedence->threads);
+    g_free(precedence->queues);
+    g_free(precedence->uses);
     g_free(precedence->nodes);
     g_free(precedence);
 }
 
-static bool is_in_clock(const struct precedence *precedence, uint32_t command)
+static inline bool is_in_clock(const struct precedence *precedence,
+                               uint32_t command, uint32_t call)
 {
-    return clock_get(&precedence->clocks,
-                     precedence->nodes[precedence->current].clock,
+    return clock_get(&precedence->clocks, precedence->nodes[call].clock,
                      precedence->nodes[command].chain) > command;
+}
+
+static inline bool is_before(const struct precedence *precedence,
+                             uint32_t command, uint32_t call)
+{
+    uint32_t chain = precedence->nodes[command].chain;
+
+    return chain && chain == precedence->nodes[call].chain
+               ? command < call
+               : is_in_clock(precedence, command, call);
 }
 
 bool precedence_is_before(const struct precedence *precedence, uint32_t command)
 {
-    if (precedence->nodes[command].chain ==
-        precedence->nodes[precedence->current].chain)
-        return command < precedence->current;
-    return is_in_clock(precedence, command);
-}
-
-uint32_t precedence_seen_by(const struct precedence *precedence,
-                            uint32_t command)
-{
-    return precedence->nodes[command].seen_by;
-}
-
-uint64_t precedence_view(const struct precedence *precedence)
-{
-    const struct node *node = &precedence->nodes[precedence->current];
-
-    return node->previous_in_chain == TRACE_NONE ||
-                   is_in_clock(precedence, node->previous_in_chain)
-               ? clock_serial(node->clock)
-               : 0;
-}
-
-/* Returns whether the current call may learn something from `from`. */
-static bool learn(struct precedence *precedence, uint32_t from)
-{
-    struct clocks *clocks = &precedence->clocks;
-    struct node *node = &precedence->nodes[precedence->current];
-    struct node *source = &precedence->nodes[from];
-    uint64_t serial = clock_serial(node->clock);
-
-    if (source->chain == TRACE_NONE) {
-        clock_join(clocks, &node->clock, source->clock);
-        return clock_serial(node->clock) != serial ||
-               TRACE_AT(precedence->trace, call, from)->op == TRACE_USER_EVENT;
-    }
-    if (is_in_clock(precedence, from))
-        return false;
-    if (source->chain == node->chain) {
-        clock_join(clocks, &node->clock, source->clock);
-        return from == node->previous_in_chain;
-    }
-    /* Done once at the source, it leaves all the users with one clock. */
-    if (source->uses > 1)
-        clock_raise(clocks, &source->clock, source->chain, from + 1);
-    clock_join(clocks, &node->clock, source->clock);
-    clock_raise(clocks, &node->clock, source->chain, from + 1);
-    return true;
-}
-
-void precedence_add(struct precedence *precedence, uint32_t command)
-{
-    learn(precedence, command);
+    return is_before(precedence, command, precedence->current);
 }
 
 static void see(struct precedence *precedence, uint32_t wait)
 {
     const struct order *order = precedence->order;
-    GArray *stack = g_array_append_val(precedence->stack, wait);
+    GArray *stack = precedence->stack;
+    bool is_poll = TRACE_AT(precedence->trace, call, wait)->op == TRACE_POLL;
 
-    precedence->nodes[wait].seen_by = wait;
-    while (stack->len > 0) {
+    precedence->nodes[wait].seer =
+        is_poll ? PRECEDENCE_SEEN_BY_POLL : PRECEDENCE_SEEN_BY_WAIT;
+    for (g_array_append_val(stack, wait); stack->len > 0;) {
         uint32_t call = g_array_index(stack, uint32_t, stack->len - 1);
 
         g_array_set_size(stack, stack->len - 1);
@@ -211,108 +168,275 @@ static void see(struct precedence *precedence, uint32_t wait)
              i++) {
             uint32_t from = order->edges[i].from;
 
-            if (precedence->nodes[from].seen_by == TRACE_NONE) {
-                precedence->nodes[from].seen_by = wait;
+            if (precedence->nodes[from].seer == PRECEDENCE_UNSEEN) {
+                precedence->nodes[from].seer = precedence->nodes[wait].seer;
                 g_array_append_val(stack, from);
             }
         }
     }
 }
 
-static void note_return(struct precedence *precedence, uint32_t index)
+static bool sees(const struct precedence *precedence,
+                 const struct trace_call *call)
 {
-    uint32_t thread = TRACE_AT(precedence->trace, call, index)->thread;
+    return trace_blocks_host(call) &&
+           (call->op != TRACE_WRITE || !precedence->options.has_early_writes);
+}
 
-    if (g_hash_table_size(precedence->returns) > 0 &&
-        g_hash_table_contains(precedence->returns, GUINT_TO_POINTER(index)))
-        g_hash_table_insert(precedence->returns, GUINT_TO_POINTER(index),
-                            clock_share(precedence->threads[thread]));
+/* Few programs give cause to ask, so it is worked out only now. */
+enum precedence_seer precedence_seen_by(struct precedence *precedence,
+                                        uint32_t command)
+{
+    for (; precedence->seen_until + 1 < precedence->position;
+         precedence->seen_until++) {
+        uint32_t point =
+            schedule_point(precedence->schedule, precedence->seen_until);
+
+        if (SCHEDULE_IS_READY(point) &&
+            sees(precedence,
+                 TRACE_AT(precedence->trace, call, SCHEDULE_CALL_OF(point))))
+            see(precedence, SCHEDULE_CALL_OF(point));
+    }
+    return precedence->nodes[command].seer;
+}
+
+uint64_t precedence_view(const struct precedence *precedence)
+{
+    const struct node *node = &precedence->nodes[precedence->current];
+    const struct queue *queue =
+        node->chain ? &precedence->queues[precedence->call->queue] : NULL;
+
+    return !queue || queue->count == 0 ||
+                   is_in_clock(precedence,
+                               queue->recent[(queue->count - 1) % RECENT],
+                               precedence->current)
+               ? clock_serial(&precedence->clocks, node->clock)
+               : 0;
+}
+
+static inline void drop_if_unused(struct precedence *precedence, uint32_t index)
+{
+    if (precedence->uses[index] == 0) {
+        clock_release(&precedence->clocks, precedence->nodes[index].clock);
+        precedence->nodes[index].clock = 0;
+    }
+}
+
+static inline void end_use(struct precedence *precedence, uint32_t index)
+{
+    if (precedence->uses[index] < COUNTLESS)
+        precedence->uses[index]--;
+    drop_if_unused(precedence, index);
+}
+
+static bool can_go_on_from(const struct precedence *precedence, uint32_t from)
+{
+    return precedence->nodes[from].is_tail && from < precedence->current &&
+           TRACE_AT(precedence->trace, call, from)->queue ==
+               precedence->call->queue;
+}
+
+/* Returns whether the current call may learn something from `from`. */
+static bool learn(struct precedence *precedence, uint32_t from, bool ends_use)
+{
+    struct clocks *clocks = &precedence->clocks;
+    struct node *node = &precedence->nodes[precedence->current];
+    struct node *source = &precedence->nodes[from];
+    bool is_news = !is_in_clock(precedence, from, precedence->current);
+    bool raises = is_news && source->chain && source->chain != node->chain;
+    uint64_t serial = clock_serial(clocks, node->clock);
+
+    if (precedence->needs_chain && precedence->tail == TRACE_NONE &&
+        can_go_on_from(precedence, from))
+        precedence->tail = from;
+    /* Done once at the source, it leaves all the users with one clock. */
+    if (raises && precedence->uses[from] > 1) {
+        source->clock =
+            clock_raise(clocks, source->clock, source->chain, from + 1);
+        raises = false;
+    }
+    if (is_news)
+        node->clock = clock_join(clocks, node->clock, source->clock);
+    /* A clock that is no longer shared is raised in place. */
+    if (ends_use)
+        end_use(precedence, from);
+    if (raises)
+        node->clock = clock_raise(clocks, node->clock, source->chain, from + 1);
+    return source->chain ? is_news
+                         : clock_serial(clocks, node->clock) != serial ||
+                               TRACE_AT(precedence->trace, call, from)->op ==
+                                   TRACE_USER_EVENT;
+}
+
+void precedence_add(struct precedence *precedence, uint32_t command)
+{
+    learn(precedence, command, false);
+}
+
+static void note_return(struct precedence *precedence, uint32_t index,
+                        uint32_t clock)
+{
+    g_hash_table_insert(
+        precedence->returns, GUINT_TO_POINTER(index),
+        GUINT_TO_POINTER(clock_share(&precedence->clocks, clock)));
 }
 
 static void make_call(struct precedence *precedence, uint32_t index)
 {
     const struct trace *trace = precedence->trace;
     const struct trace_call *call = TRACE_AT(trace, call, index);
-    struct clock **known = &precedence->threads[call->thread];
+    uint32_t *known = &precedence->threads[call->thread];
 
     for (uint32_t i = 0; i < trace_think_from(trace, call).count; i++)
-        clock_join(
-            &precedence->clocks, known,
-            g_hash_table_lookup(precedence->returns,
-                                GUINT_TO_POINTER(trace_listed(
-                                    trace, trace_think_from(trace, call), i))));
-    precedence->nodes[index].clock = clock_share(*known);
-    if (!trace_blocks_host(call))
-        note_return(precedence, index);
+        *known =
+            clock_join(&precedence->clocks, *known,
+                       GPOINTER_TO_UINT(g_hash_table_lookup(
+                           precedence->returns,
+                           GUINT_TO_POINTER(trace_listed(
+                               trace, trace_think_from(trace, call), i)))));
+    precedence->nodes[index].clock = clock_share(&precedence->clocks, *known);
+    if (precedence->nodes[index].is_joined && !trace_blocks_host(call))
+        note_return(precedence, index, *known);
 }
 
 /* A poll tells the host that a command is complete, but orders nothing. */
-static void end_wait(struct precedence *precedence, uint32_t index)
+static void end_wait(struct precedence *precedence)
 {
-    const struct trace_call *call = TRACE_AT(precedence->trace, call, index);
+    struct clocks *clocks = &precedence->clocks;
+    const struct trace_call *call = precedence->call;
+    uint32_t index = precedence->current;
     const struct node *node = &precedence->nodes[index];
-    struct clock **known = &precedence->threads[call->thread];
-    bool is_early =
-        call->op == TRACE_WRITE && precedence->options.has_early_writes;
+    uint32_t *known = &precedence->threads[call->thread];
 
-    if (!is_early)
-        see(precedence, index);
-    if (!is_early && call->op != TRACE_POLL) {
-        clock_release(&precedence->clocks, known);
-        *known = clock_share(node->clock);
-        if (node->chain != TRACE_NONE)
-            clock_raise(&precedence->clocks, known, node->chain, index + 1);
+    if (call->op != TRACE_POLL && sees(precedence, call)) {
+        clock_release(clocks, *known);
+        *known = clock_share(clocks, node->clock);
+        if (node->chain)
+            *known = clock_raise(clocks, *known, node->chain, index + 1);
     }
-    note_return(precedence, index);
+    if (node->is_joined)
+        note_return(precedence, index, *known);
 }
 
-static void end_uses(struct precedence *precedence, const struct order *order)
+static uint32_t find_recent_tail(const struct precedence *precedence)
 {
+    struct queue *queue = &precedence->queues[precedence->call->queue];
     uint32_t index = precedence->current;
+    uint64_t serial =
+        clock_serial(&precedence->clocks, precedence->nodes[index].clock);
 
-    for (uint32_t i = order->firsts[index]; i < order->firsts[index + 1]; i++) {
-        struct node *source = &precedence->nodes[order->edges[i].from];
+    if (serial == queue->fruitless)
+        return TRACE_NONE;
+    for (uint32_t i = queue->count - MIN(queue->count, RECENT);
+         i < queue->count; i++) {
+        uint32_t other = queue->recent[i % RECENT];
 
-        if (--source->uses == 0)
-            clock_release(&precedence->clocks, &source->clock);
+        if (can_go_on_from(precedence, other) &&
+            is_in_clock(precedence, other, index))
+            return other;
     }
+    queue->fruitless = serial;
+    return TRACE_NONE;
+}
+
+/* The fewer chains there are, the smaller are the clocks. */
+static void choose_chain(struct precedence *precedence)
+{
+    struct node *node = &precedence->nodes[precedence->current], *tail;
+    uint32_t index = precedence->tail != TRACE_NONE
+                         ? precedence->tail
+                         : find_recent_tail(precedence);
+
+    node->is_tail = true;
+    if (index == TRACE_NONE) {
+        node->chain = ++precedence->chains & CHAIN_MASK;
+        return;
+    }
+    tail = &precedence->nodes[index];
+    node->chain = tail->chain;
+    tail->is_tail = false;
+    tail->is_relayed = tail->can_be_relayed;
+    if (tail->is_relayed)
+        end_use(precedence, index);
 }
 
 static void leave(struct precedence *precedence)
 {
+    const struct order *additions = precedence->options.additions;
     uint32_t index = precedence->current;
 
-    if (trace_blocks_host(TRACE_AT(precedence->trace, call, index)))
-        end_wait(precedence, index);
-    end_uses(precedence, precedence->order);
-    if (precedence->options.additions)
-        end_uses(precedence, precedence->options.additions);
-    if (precedence->nodes[index].uses == 0)
-        clock_release(&precedence->clocks, &precedence->nodes[index].clock);
-    precedence->current = TRACE_NONE;
+    if (precedence->needs_chain)
+        choose_chain(precedence);
+    if (trace_is_command(precedence->call->op)) {
+        struct queue *queue = &precedence->queues[precedence->call->queue];
+
+        queue->recent[queue->count++ % RECENT] = index;
+    }
+    if (trace_blocks_host(precedence->call))
+        end_wait(precedence);
+    for (uint32_t i = additions ? additions->firsts[index] : 0;
+         additions && i < additions->firsts[index + 1]; i++)
+        end_use(precedence, additions->edges[i].from);
+    drop_if_unused(precedence, index);
+    precedence->call = NULL;
+}
+
+/* A command with a wait list has at most one other edge, which comes first. */
+static bool learns_from_list(const struct precedence *precedence,
+                             const struct order_edge *edges,
+                             const struct order_edge *list,
+                             const struct order_edge *end)
+{
+    for (const struct order_edge *edge = list; edge < end; edge++)
+        if (!is_in_clock(precedence, edge->from, precedence->current) &&
+            !(edges < list && (edge->from == edges->from ||
+                               is_before(precedence, edge->from, edges->from))))
+            return true;
+    return false;
+}
+
+/* The latest prerequisites go first, since they often cover the others. */
+static bool learn_from_edges(struct precedence *precedence)
+{
+    const struct order *order = precedence->order;
+    const uint32_t *firsts = &order->firsts[precedence->current];
+    const struct order_edge *edges = order->edges + firsts[0], *list = edges;
+    const struct order_edge *end = order->edges + firsts[1];
+    bool is_command = trace_is_command(precedence->call->op);
+    bool learns = false, list_adds;
+
+    while (list < end && list->kind != ORDER_EVENT)
+        list++;
+    list_adds = is_command && precedence->options.judges_lists &&
+                learns_from_list(precedence, edges, list, end);
+    while (end > list)
+        learns |= learn(precedence, (--end)->from, true);
+    for (; edges < list; edges++) {
+        struct node *source = &precedence->nodes[edges->from];
+
+        if (edges->kind == ORDER_QUEUE && source->is_relayed)
+            continue;
+        if (edges->kind == ORDER_QUEUE)
+            source->can_be_relayed = false;
+        learns |= learn(precedence, edges->from, true);
+    }
+    return is_command ? list_adds : learns;
 }
 
 static struct precedence_step enter(struct precedence *precedence,
                                     uint32_t index)
 {
-    const struct order *order = precedence->order;
-    struct precedence_step step = {.call = index};
-    uint32_t previous = precedence->nodes[index].previous_in_chain;
-    bool follows_previous = false;
+    const struct trace_call *call = TRACE_AT(precedence->trace, call, index);
+    bool is_command = trace_is_command(call->op);
 
     precedence->current = index;
-    for (uint32_t i = order->firsts[index]; i < order->firsts[index + 1]; i++) {
-        const struct order_edge *edge = &order->edges[i];
-        bool is_news = learn(precedence, edge->from);
-
-        if (edge->kind != ORDER_EVENT) {
-            step.learns_from_queue |= is_news;
-            follows_previous |= edge->from == previous;
-        } else if (edge->from != previous || !follows_previous) {
-            step.learns_from_list |= is_news;
-        }
-    }
-    return step;
+    precedence->call = call;
+    precedence->tail = TRACE_NONE;
+    precedence->needs_chain =
+        is_command && trace_is_out_of_order(precedence->trace, call->queue);
+    if (is_command && !precedence->needs_chain)
+        precedence->nodes[index].chain = (call->queue + 1) & CHAIN_MASK;
+    return (struct precedence_step){index, learn_from_edges(precedence)};
 }
 
 bool precedence_next(struct precedence *precedence,
@@ -320,10 +444,10 @@ bool precedence_next(struct precedence *precedence,
 {
     const struct schedule *schedule = precedence->schedule;
 
-    if (precedence->current != TRACE_NONE)
+    if (precedence->call)
         leave(precedence);
     while (precedence->position < schedule->count) {
-        uint32_t point = schedule->points[precedence->position++];
+        uint32_t point = schedule_point(schedule, precedence->position++);
 
         if (SCHEDULE_IS_READY(point)) {
             *step = enter(precedence, SCHEDULE_CALL_OF(point));

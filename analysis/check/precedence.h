@@ -12,6 +12,7 @@ struct precedence_options {
     /* As OpenCL 1.2 allows, a blocking write may return before it is complete.
      */
     bool has_early_writes;
+    bool judges_lists; /* see struct precedence_step */
 };
 
 struct precedence *precedence_new(const struct trace *trace,
@@ -23,9 +24,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Precedence, precedence_free)
 
 struct precedence_step {
     uint32_t call;
-    /* Whether its queue, and then its wait list, name a command that was not
-     * known to be complete. */
-    bool learns_from_queue, learns_from_list;
+    /* Whether it waits for a command that was not known to be complete. For a
+     * command this needs `judges_lists`, and is about what its wait list adds
+     * to its queue. */
+    bool learns;
 };
 
 /* Goes to the next call whose prerequisites are complete; false at the end.
@@ -38,10 +40,15 @@ bool precedence_next(struct precedence *precedence,
 bool precedence_is_before(const struct precedence *precedence,
                           uint32_t command);
 
-/* The first wait or poll so far, of any thread, that saw the command complete;
- * or TRACE_NONE. */
-uint32_t precedence_seen_by(const struct precedence *precedence,
-                            uint32_t command);
+enum precedence_seer {
+    PRECEDENCE_UNSEEN,
+    PRECEDENCE_SEEN_BY_WAIT,
+    PRECEDENCE_SEEN_BY_POLL
+};
+
+/* The first call so far, of any thread, that saw the command complete. */
+enum precedence_seer precedence_seen_by(struct precedence *precedence,
+                                        uint32_t command);
 
 /* If not 0, calls with the same view come after the same commands. */
 uint64_t precedence_view(const struct precedence *precedence);

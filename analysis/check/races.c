@@ -24,8 +24,7 @@ struct hunt {
     const struct trace *trace;
     struct findings *findings;
     struct precedence *precedence;
-    uint64_t *views;    /* by call */
-    uint32_t *raced_by; /* by call: the latest that it has an error with */
+    GArray *raced; /* the commands that the current one has an error with */
     const uint32_t *sources;
     uint32_t *markers; /* by queue: the latest with no wait list */
     uint32_t races, unordered;
@@ -118,10 +117,11 @@ static bool choose_form(const struct hunt *hunt, const struct access *earlier,
     const struct trace_call *first = TRACE_AT(trace, call, earlier->call);
     const struct trace_call *second = TRACE_AT(trace, call, later->call);
     enum certainty certainty = certainty_of_conflict(trace, earlier, later);
-    uint32_t seer = precedence_seen_by(hunt->precedence, earlier->call);
+    enum precedence_seer seer =
+        precedence_seen_by(hunt->precedence, earlier->call);
 
-    if (seer != TRACE_NONE) {
-        bool is_poll = TRACE_AT(trace, call, seer)->op == TRACE_POLL;
+    if (seer != PRECEDENCE_UNSEEN) {
+        bool is_poll = seer == PRECEDENCE_SEEN_BY_POLL;
 
         *form = is_poll ? by_polling : by_threads;
         /* Threads get each other's memory from malloc. */
@@ -144,6 +144,14 @@ static bool choose_form(const struct hunt *hunt, const struct access *earlier,
     return true;
 }
 
+static bool has_raced(const struct hunt *hunt, uint32_t command)
+{
+    for (guint i = 0; i < hunt->raced->len; i++)
+        if (g_array_index(hunt->raced, uint32_t, i) == command)
+            return true;
+    return false;
+}
+
 static enum shadow_verdict meet(void *data, const struct access *earlier,
                                 const struct access *later)
 {
@@ -153,19 +161,19 @@ static enum shadow_verdict meet(void *data, const struct access *earlier,
     struct finding_form form;
 
     /* A use after a free is for check_lifetimes. */
-    if (TRACE_AT(trace, call, earlier->call)->op == TRACE_FREE ||
-        precedence_is_before(hunt->precedence, earlier->call))
+    if (precedence_is_before(hunt->precedence, earlier->call) ||
+        TRACE_AT(trace, call, earlier->call)->op == TRACE_FREE)
         return SHADOW_ORDERED;
     one = access_extent_of(trace, earlier);
     other = access_extent_of(trace, later);
-    if (hunt->raced_by[earlier->call] != later->call &&
+    if (!has_raced(hunt, earlier->call) &&
         access_extents_overlap(&one, &other)) {
         hunt->races++;
         if (choose_form(hunt, earlier, later, &form)) {
             findings_add(hunt->findings, &form, earlier->call, later->call,
                          is_host(trace, later) ? TRACE_NONE : later->buffer);
             if (form.severity == FINDING_ERROR)
-                hunt->raced_by[earlier->call] = later->call;
+                g_array_append_val(hunt->raced, earlier->call);
         }
     }
     return hunt->races >= MAX_RACES || ++hunt->unordered >= MAX_UNORDERED
@@ -176,24 +184,8 @@ static enum shadow_verdict meet(void *data, const struct access *earlier,
 static bool follows(void *data, uint32_t witness)
 {
     const struct hunt *hunt = data;
-    uint64_t view = precedence_view(hunt->precedence);
 
-    return (view != 0 && view == hunt->views[witness]) ||
-           (TRACE_AT(hunt->trace, call, witness)->op != TRACE_FREE &&
-            precedence_is_before(hunt->precedence, witness));
-}
-
-/* clSVMFree waits for nothing, so it is like a write. */
-static void list_accesses(const struct trace *trace, uint32_t index,
-                          GArray *accesses)
-{
-    const struct trace_call *call = TRACE_AT(trace, call, index);
-    struct access whole = {index, call->detail, 0, ACCESS_WHOLE, true};
-
-    accesses_list(trace, index, accesses);
-    if (call->op == TRACE_FREE &&
-        (TRACE_AT(trace, buffer, call->detail)->flags & TRACE_SVM))
-        g_array_append_val(accesses, whole);
+    return precedence_is_before(hunt->precedence, witness);
 }
 
 static void note_writer(const struct trace_call *call, uint32_t *source)
@@ -205,7 +197,7 @@ static void note_writer(const struct trace_call *call, uint32_t *source)
 }
 
 /* Returns whether any memory is contested. */
-static bool take_survey(const struct trace *trace, GArray *accesses,
+static bool take_survey(const struct trace *trace, struct accesses *accesses,
                         const struct survey *survey)
 {
     uint32_t count = access_other_memory(trace, ACCESS_OTHER_MEMORIES);
@@ -215,10 +207,9 @@ static bool take_survey(const struct trace *trace, GArray *accesses,
     for (uint32_t index = 0; index < trace->calls->len; index++) {
         const struct trace_call *call = TRACE_AT(trace, call, index);
 
-        list_accesses(trace, index, accesses);
-        for (guint i = 0; i < accesses->len; i++) {
-            const struct access *access =
-                &g_array_index(accesses, struct access, i);
+        accesses_list(trace, index, accesses);
+        for (uint32_t i = 0; i < accesses->count; i++) {
+            const struct access *access = &accesses->all[i];
             uint32_t memory = access_memory_of(trace, access->buffer);
 
             if (access->writes)
@@ -236,22 +227,21 @@ static bool take_survey(const struct trace *trace, GArray *accesses,
 }
 
 static void hunt_in(const struct check *check, struct findings *findings,
-                    const struct survey *survey, GArray *accesses,
+                    const struct survey *survey, struct accesses *accesses,
                     bool stops_at_error)
 {
     const struct trace *trace = check->trace;
-    g_autoptr(Precedence) precedence = precedence_new(
-        trace, check->order,
-        (struct precedence_options){NULL, check->has_early_writes});
+    g_autoptr(Precedence) precedence =
+        precedence_new(trace, check->order,
+                       (struct precedence_options){
+                           .has_early_writes = check->has_early_writes});
     g_autoptr(Shadow) shadow = shadow_new(trace, survey->is_contested);
-    g_autofree uint64_t *views = g_new(uint64_t, trace->calls->len);
-    g_autofree uint32_t *raced_by = trace_new_indices(trace->calls->len);
+    g_autoptr(GArray) raced = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_autofree uint32_t *markers = trace_new_indices(trace->queues->len);
     struct hunt hunt = {trace,
                         findings,
                         precedence,
-                        views,
-                        .raced_by = raced_by,
+                        raced,
                         .sources = survey->sources,
                         .markers = markers};
     struct precedence_step step;
@@ -264,11 +254,13 @@ static void hunt_in(const struct check *check, struct findings *findings,
 
         if (call->op == TRACE_MARKER && !(call->flags & TRACE_LISTED))
             markers[call->queue] = step.call;
-        views[step.call] = precedence_view(precedence);
+        if (raced->len > 0)
+            g_array_set_size(raced, 0);
         hunt.races = hunt.unordered = 0;
-        list_accesses(trace, step.call, accesses);
+        accesses_list(trace, step.call, accesses);
         shadow_visit(shadow, accesses,
-                     &(struct shadow_client){meet, follows, &hunt});
+                     &(struct shadow_client){meet, follows, &hunt,
+                                             precedence_view(precedence)});
     }
 }
 
@@ -276,13 +268,12 @@ void check_races(const struct check *check, struct findings *findings,
                  bool stops_at_error)
 {
     const struct trace *trace = check->trace;
-    g_autoptr(GArray) accesses =
-        g_array_new(FALSE, FALSE, sizeof(struct access));
+    g_auto(Accesses) accesses = {0};
     uint32_t count = access_other_memory(trace, ACCESS_OTHER_MEMORIES);
     g_autofree bool *is_contested = g_new0(bool, count);
     g_autofree uint32_t *sources = trace_new_indices(count);
     struct survey survey = {is_contested, sources};
 
-    if (take_survey(trace, accesses, &survey))
-        hunt_in(check, findings, &survey, accesses, stops_at_error);
+    if (take_survey(trace, &accesses, &survey))
+        hunt_in(check, findings, &survey, &accesses, stops_at_error);
 }

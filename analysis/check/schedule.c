@@ -1,17 +1,21 @@
 #include "analysis/check/schedule.h"
 
-struct point {
+/* A point on its way to being reached. */
+struct waiter {
+    uint32_t point;
     uint32_t previous; /* the call before, in the thread or a serial queue */
     uint32_t inputs_reached;
-    uint32_t first_waiter, next_waiter;
-    bool is_reached;
+    uint32_t next; /* that waits for the same point, plus 1 */
 };
 
 struct scheduler {
     const struct trace *trace;
     const struct order *order;
     struct schedule *schedule;
-    struct point *points;
+    GArray *waiters;         /* only those that had to wait */
+    uint32_t *first_waiters; /* by point, plus 1 */
+    bool *is_reached;        /* by point */
+    uint32_t woken;          /* the points so far that have no waiter left */
 };
 
 static uint32_t return_of(const struct trace *trace, uint32_t call)
@@ -24,17 +28,17 @@ static uint32_t return_of(const struct trace *trace, uint32_t call)
 }
 
 /* False past the last input. An input that exists may be TRACE_NONE. */
-static bool find_input(const struct scheduler *scheduler, uint32_t point,
-                       uint32_t *input)
+static bool find_input(const struct scheduler *scheduler,
+                       const struct waiter *waiter, uint32_t *input)
 {
     const struct trace *trace = scheduler->trace;
-    uint32_t index = SCHEDULE_CALL_OF(point);
+    uint32_t index = SCHEDULE_CALL_OF(waiter->point);
     const struct trace_call *call = TRACE_AT(trace, call, index);
-    uint32_t number = scheduler->points[point].inputs_reached;
-    uint32_t previous = scheduler->points[point].previous;
+    uint32_t number = waiter->inputs_reached;
+    uint32_t previous = waiter->previous;
     const uint32_t *firsts = &scheduler->order->firsts[index];
 
-    if (!SCHEDULE_IS_READY(point)) {
+    if (!SCHEDULE_IS_READY(waiter->point)) {
         if (number > trace_think_from(trace, call).count)
             return false;
         *input = return_of(
@@ -56,67 +60,84 @@ static bool find_input(const struct scheduler *scheduler, uint32_t point,
     return true;
 }
 
-static void try_to_reach(struct scheduler *scheduler, uint32_t point)
+/* Returns the point that it must wait for, or TRACE_NONE if it is reached. */
+static uint32_t try_to_reach(struct scheduler *scheduler, struct waiter *waiter)
 {
     struct schedule *schedule = scheduler->schedule;
-    struct point *points = scheduler->points;
     uint32_t input;
 
-    for (; find_input(scheduler, point, &input);
-         points[point].inputs_reached++) {
-        if (input != TRACE_NONE && !points[input].is_reached) {
-            schedule->blockers[point] = input;
-            points[point].next_waiter = points[input].first_waiter;
-            points[input].first_waiter = point;
-            return;
+    for (; find_input(scheduler, waiter, &input); waiter->inputs_reached++) {
+        if (input != TRACE_NONE && !scheduler->is_reached[input]) {
+            waiter->next = scheduler->first_waiters[input];
+            return input;
         }
     }
-    schedule->blockers[point] = TRACE_NONE;
-    points[point].is_reached = true;
-    schedule->points[schedule->count++] = point;
+    scheduler->is_reached[waiter->point] = true;
+    schedule->points[schedule->count++] = waiter->point;
+    return TRACE_NONE;
 }
 
-static void reach_all(struct scheduler *scheduler, uint32_t count)
+static struct waiter *waiter_at(const struct scheduler *scheduler,
+                                uint32_t number)
 {
-    struct schedule *schedule = scheduler->schedule;
-    uint32_t woken = 0;
+    return &g_array_index(scheduler->waiters, struct waiter, number - 1);
+}
 
-    for (uint32_t point = 0; point < count; point++) {
-        try_to_reach(scheduler, point);
-        for (; woken < schedule->count; woken++) {
-            uint32_t next =
-                scheduler->points[schedule->points[woken]].first_waiter;
+static void start(struct scheduler *scheduler, uint32_t point,
+                  uint32_t previous)
+{
+    const struct schedule *schedule = scheduler->schedule;
+    struct waiter waiter = {point, .previous = previous};
+    uint32_t input = try_to_reach(scheduler, &waiter);
 
-            while (next != TRACE_NONE) {
-                uint32_t waiter = next;
+    if (input != TRACE_NONE)
+        scheduler->first_waiters[input] =
+            g_array_append_val(scheduler->waiters, waiter)->len;
+    while (scheduler->woken < schedule->count) {
+        uint32_t next =
+            scheduler->first_waiters[schedule->points[scheduler->woken++]];
 
-                next = scheduler->points[waiter].next_waiter;
-                try_to_reach(scheduler, waiter);
-            }
+        while (next) {
+            uint32_t number = next;
+
+            next = waiter_at(scheduler, number)->next;
+            input = try_to_reach(scheduler, waiter_at(scheduler, number));
+            if (input != TRACE_NONE)
+                scheduler->first_waiters[input] = number;
         }
     }
 }
 
-static struct point *link_points(const struct trace *trace, bool is_serial)
+static void reach_all(struct scheduler *scheduler, bool is_serial)
 {
-    struct point *points = g_new(struct point, 2 * (size_t)trace->calls->len);
+    const struct trace *trace = scheduler->trace;
     g_autofree uint32_t *in_thread = trace_new_indices(trace->threads->len);
     g_autofree uint32_t *in_queue = trace_new_indices(trace->queues->len);
 
     for (uint32_t i = 0; i < trace->calls->len; i++) {
         const struct trace_call *call = TRACE_AT(trace, call, i);
-        struct point *pair = &points[SCHEDULE_CALLED((size_t)i)];
+        bool is_held = is_serial && trace_is_command(call->op);
 
-        pair[0] = pair[1] =
-            (struct point){.previous = TRACE_NONE, .first_waiter = TRACE_NONE};
-        pair[0].previous = in_thread[call->thread];
+        start(scheduler, SCHEDULE_CALLED(i), in_thread[call->thread]);
+        start(scheduler, SCHEDULE_READY(i),
+              is_held ? in_queue[call->queue] : TRACE_NONE);
         in_thread[call->thread] = i;
-        if (is_serial && trace_is_command(call->op)) {
-            pair[1].previous = in_queue[call->queue];
+        if (is_held)
             in_queue[call->queue] = i;
-        }
     }
-    return points;
+}
+
+static uint32_t *list_blockers(const struct scheduler *scheduler,
+                               uint32_t count)
+{
+    uint32_t *blockers = trace_new_indices(count);
+
+    for (uint32_t point = 0; point < count; point++)
+        for (uint32_t next = scheduler->first_waiters[point];
+             next && !scheduler->is_reached[point];
+             next = waiter_at(scheduler, next)->next)
+            blockers[waiter_at(scheduler, next)->point] = point;
+    return blockers;
 }
 
 static bool has_user_events(const struct trace *trace)
@@ -132,19 +153,22 @@ struct schedule *schedule_new(const struct trace *trace,
 {
     uint32_t count = 2 * trace->calls->len;
     struct schedule *schedule = g_new0(struct schedule, 1);
-    g_autofree struct point *points = NULL;
+    struct scheduler scheduler = {trace, order, .schedule = schedule};
 
-    schedule->points = g_new(uint32_t, count);
     if (!has_user_events(trace)) {
-        for (; schedule->count < count; schedule->count++)
-            schedule->points[schedule->count] = schedule->count;
+        schedule->count = count;
         return schedule;
     }
-    points = link_points(trace, is_serial);
-    schedule->blockers = g_new(uint32_t, count);
-    reach_all(&(struct scheduler){trace, order, schedule, points}, count);
-    if (schedule->count == count)
-        g_clear_pointer(&schedule->blockers, g_free);
+    schedule->points = g_new(uint32_t, count);
+    scheduler.waiters = g_array_new(FALSE, FALSE, sizeof(struct waiter));
+    scheduler.first_waiters = g_new0(uint32_t, count);
+    scheduler.is_reached = g_new0(bool, count);
+    reach_all(&scheduler, is_serial);
+    if (schedule->count < count)
+        schedule->blockers = list_blockers(&scheduler, count);
+    g_array_unref(scheduler.waiters);
+    g_free(scheduler.first_waiters);
+    g_free(scheduler.is_reached);
     return schedule;
 }
 

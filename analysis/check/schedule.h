@@ -13,7 +13,7 @@
 #define SCHEDULE_IS_READY(point) ((point) % 2 == 1)
 
 struct schedule {
-    uint32_t *points;
+    uint32_t *points; /* NULL if they are in the trace's order */
     uint32_t count;
     /* By point: TRACE_NONE if it is reached, or else one that it waits for.
      * A user event that is never set waits for itself. NULL if all are
@@ -27,5 +27,11 @@ struct schedule *schedule_new(const struct trace *trace,
 void schedule_free(struct schedule *schedule);
 typedef struct schedule Schedule;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Schedule, schedule_free)
+
+static inline uint32_t schedule_point(const struct schedule *schedule,
+                                      uint32_t position)
+{
+    return schedule->points ? schedule->points[position] : position;
+}
 
 #endif

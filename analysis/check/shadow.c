@@ -1,128 +1,99 @@
 /* Each memory is cut at the ends of all its accesses, and has a segment tree
- * over the pieces. An access is listed at the nodes that its range covers. */
+ * over the pieces. A branch is the pieces that a node spans. An access is
+ * listed at the nodes that its range covers. */
 #include "analysis/check/shadow.h"
+
+#include "analysis/check/cuts.h"
 
 struct entry {
     struct access access;
     uint32_t next; /* 0 at the end */
 };
 
-/* The reads or the writes of a node. A witness is a call, plus 1, that came
- * after many accesses. */
+#define INDEX_MASK ((1U << 29) - 1)
+
+/* The reads or the writes of a node. */
 struct side {
-    uint32_t first;
-    uint32_t witnessed, list_witness; /* of the list, from that entry on */
-    uint32_t tree_witness;            /* of all that is here and below */
-    bool is_used;                     /* here or below */
+    unsigned first : 29;
+    unsigned is_used : 1; /* here or below */
+    unsigned has_list_witness : 1, has_tree_witness : 1;
 };
 
-struct node {
-    struct side sides[2];
+/* A call that came after many accesses. */
+struct witness {
+    uint32_t call;
+    uint64_t view;
+};
+
+struct witnesses {
+    uint32_t witnessed; /* the entry from which on `of_list` holds */
+    struct witness of_list;
+    struct witness of_tree; /* all that is here and below */
 };
 
 struct memory {
-    GArray *cuts; /* NULL if all its accesses are to the whole of it */
-    size_t root;
+    struct cuts *cuts;
+    struct side (*nodes)[2]; /* the leaves, and then the rest by their middle */
+    uint64_t writes;         /* so far */
+    uint32_t pieces;
+    /* Nodes that span more pieces hold nothing yet, and are not kept up. */
+    uint32_t reach;
 };
 
 struct shadow {
     const struct trace *trace;
     const bool *is_watched;
+    struct cuts *cuts;
     struct memory *memories;
-    struct node *nodes;
-    GArray *entries;
-    uint32_t first_free;
-};
-
-/* A node, and the pieces that it spans. */
-struct branch {
-    size_t node;
-    uint32_t from, to;
+    struct side (*nodes)[2];
+    GHashTable *witnesses; /* by side */
+    struct entry *entries;
+    uint32_t entry_count, entry_room, first_free;
 };
 
 struct search {
     struct shadow *shadow;
     const struct shadow_client *client;
     const struct access *access;
-    uint32_t from, to;
+    struct memory *memory;
+    struct cuts_range range;
     bool replaces; /* it writes all of its range, for all that is known */
     bool has_ended;
     uint64_t steps;
 };
 
-static int compare_cuts(const void *a, const void *b)
+static void plant_trees(struct shadow *shadow, uint32_t count)
 {
-    uint64_t one = *(const uint64_t *)a, other = *(const uint64_t *)b;
+    size_t nodes = 0;
 
-    return (one > other) - (one < other);
-}
+    for (uint32_t i = 0; i < count; i++) {
+        struct memory *memory = &shadow->memories[i];
 
-static bool is_watched(const struct shadow *shadow, const struct access *access)
-{
-    return !shadow->is_watched ||
-           shadow->is_watched[access_memory_of(shadow->trace, access->buffer)];
-}
-
-static void cut_at(struct shadow *shadow, const struct access *access)
-{
-    struct access_extent extent = access_extent_of(shadow->trace, access);
-    struct access_extent whole =
-        access_extent_of_buffer(shadow->trace, extent.memory);
-    GArray **cuts = &shadow->memories[extent.memory].cuts;
-
-    if (extent.from_bytes == 0 && extent.to_bytes == whole.to_bytes)
-        return;
-    if (!*cuts) {
-        *cuts = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-        g_array_append_val(*cuts, whole.from_bytes);
-        g_array_append_val(*cuts, whole.to_bytes);
+        memory->cuts = &shadow->cuts[i];
+        memory->pieces = MAX(memory->cuts->count, 2) - 1;
+        memory->reach = 1;
+        nodes += 2 * (size_t)memory->pieces;
     }
-    g_array_append_val(*cuts, extent.from_bytes);
-    g_array_append_val(*cuts, extent.to_bytes);
+    shadow->nodes = g_malloc0_n(nodes, sizeof *shadow->nodes);
+    for (uint32_t i = count; i-- > 0;) {
+        nodes -= 2 * (size_t)shadow->memories[i].pieces;
+        shadow->memories[i].nodes = shadow->nodes + nodes;
+    }
 }
 
-static void sort_cuts(GArray *cuts)
-{
-    uint64_t *sorted = (uint64_t *)cuts->data;
-    guint kept = 1;
-
-    g_array_sort(cuts, compare_cuts);
-    for (guint i = 1; i < cuts->len; i++)
-        if (sorted[i] != sorted[kept - 1])
-            sorted[kept++] = sorted[i];
-    g_array_set_size(cuts, kept);
-}
-
-static uint32_t count_pieces(const struct memory *memory)
-{
-    return memory->cuts ? memory->cuts->len - 1 : 1;
-}
-
-struct shadow *shadow_new(const struct trace *trace, const bool *watched)
+struct shadow *shadow_new(const struct trace *trace, const bool *is_watched)
 {
     uint32_t count = access_other_memory(trace, ACCESS_OTHER_MEMORIES);
     struct shadow *shadow = g_new(struct shadow, 1);
-    g_autoptr(GArray) accesses =
-        g_array_new(FALSE, FALSE, sizeof(struct access));
-    size_t nodes = 0;
 
     *shadow = (struct shadow){
-        trace, watched, g_new0(struct memory, count),
-        .entries = g_array_new(FALSE, TRUE, sizeof(struct entry))};
-    g_array_set_size(shadow->entries, 1);
-    for (uint32_t call = 0; call < trace->calls->len; call++) {
-        accesses_list(trace, call, accesses);
-        for (guint i = 0; i < accesses->len; i++)
-            if (is_watched(shadow, &g_array_index(accesses, struct access, i)))
-                cut_at(shadow, &g_array_index(accesses, struct access, i));
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        if (shadow->memories[i].cuts)
-            sort_cuts(shadow->memories[i].cuts);
-        shadow->memories[i].root = nodes;
-        nodes += 2 * (size_t)count_pieces(&shadow->memories[i]);
-    }
-    shadow->nodes = g_new0(struct node, nodes);
+        trace,
+        is_watched,
+        cuts_new(trace, is_watched),
+        g_new0(struct memory, count),
+        .witnesses = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+        .entry_count = 1};
+    plant_trees(shadow, count);
     return shadow;
 }
 
@@ -130,49 +101,77 @@ void shadow_free(struct shadow *shadow)
 {
     if (!shadow)
         return;
-    for (uint32_t i = 0;
-         i < access_other_memory(shadow->trace, ACCESS_OTHER_MEMORIES); i++)
-        g_clear_pointer(&shadow->memories[i].cuts, g_array_unref);
-    g_array_unref(shadow->entries);
+    cuts_free(shadow->trace, shadow->cuts);
+    g_hash_table_unref(shadow->witnesses);
+    g_free(shadow->entries);
     g_free(shadow->memories);
     g_free(shadow->nodes);
     g_free(shadow);
 }
 
-static struct entry *entry_at(const struct shadow *shadow, uint32_t index)
+static struct witnesses *witnesses_of(const struct shadow *shadow,
+                                      struct side *side)
 {
-    return &g_array_index(shadow->entries, struct entry, index);
+    struct witnesses *witnesses = g_hash_table_lookup(shadow->witnesses, side);
+
+    if (!witnesses) {
+        witnesses = g_new0(struct witnesses, 1);
+        g_hash_table_insert(shadow->witnesses, side, witnesses);
+    }
+    return witnesses;
 }
 
-static bool follows(const struct search *search, uint32_t witness)
+static struct witness witness_of(const struct search *search)
 {
-    return witness > 0 &&
-           search->client->follows(search->client->data, witness - 1);
+    return (struct witness){search->access->call, search->client->view};
 }
 
-static void push(struct shadow *shadow, struct side *side, uint32_t index)
+static bool follows(const struct search *search, struct witness witness)
 {
-    entry_at(shadow, index)->next = side->first;
-    side->first = index;
+    const struct shadow_client *client = search->client;
+
+    return (client->view != 0 && client->view == witness.view) ||
+           client->follows(client->data, witness.call);
 }
 
-/* Returns whether the search comes after all of the list. The oldest entry that
- * it does not come after goes to the front, where later searches stop early. */
+/* The search becomes the witness of all that is past the oldest entry that it
+ * does not come after. That goes to the front, where later searches stop early.
+ */
+static void bear_witness(const struct search *search, struct side *side,
+                         uint32_t *first, uint32_t *unordered)
+{
+    struct entry *entries = search->shadow->entries;
+    struct witnesses *witnesses = witnesses_of(search->shadow, side);
+    uint32_t oldest = unordered ? *unordered : 0;
+
+    witnesses->witnessed = oldest ? entries[oldest].next : *first;
+    witnesses->of_list = witness_of(search);
+    side->has_list_witness = true;
+    if (oldest) {
+        *unordered = witnesses->witnessed;
+        entries[oldest].next = *first;
+        *first = oldest;
+    }
+}
+
+/* Returns whether the search comes after all of the list. */
 static bool search_list(struct search *search, struct side *side, bool drops)
 {
     struct shadow *shadow = search->shadow;
-    uint32_t *link = &side->first, *unordered = NULL;
+    struct witnesses *witnesses =
+        side->has_list_witness ? witnesses_of(shadow, side) : NULL;
+    uint32_t first = side->first, *link = &first, *unordered = NULL;
     uint64_t steps = search->steps;
 
     while (*link && !search->has_ended) {
         uint32_t index = *link;
-        struct entry *entry = entry_at(shadow, index);
+        struct entry *entry = &shadow->entries[index];
         enum shadow_verdict verdict = drops ? SHADOW_ORDERED : SHADOW_UNORDERED;
 
-        if (index == side->witnessed) {
-            if (!drops && follows(search, side->list_witness))
+        if (witnesses && index == witnesses->witnessed) {
+            if (!drops && follows(search, witnesses->of_list))
                 break;
-            side->witnessed = 0;
+            side->has_list_witness = false;
         }
         search->steps++;
         if (entry->access.call != search->access->call)
@@ -189,132 +188,201 @@ static bool search_list(struct search *search, struct side *side, bool drops)
         }
         link = &entry->next;
     }
-    if (search->steps - steps > SHADOW_PATIENCE && !search->has_ended) {
-        uint32_t oldest = unordered ? *unordered : 0;
-
-        side->witnessed = oldest ? entry_at(shadow, oldest)->next : side->first;
-        side->list_witness = search->access->call + 1;
-        if (oldest) {
-            *unordered = side->witnessed;
-            push(shadow, side, oldest);
-        }
-    }
+    if (search->steps - steps > SHADOW_PATIENCE && !search->has_ended)
+        bear_witness(search, side, &first, unordered);
+    side->first = first & INDEX_MASK;
     return !unordered && !search->has_ended;
 }
 
-static struct branch half_of(struct branch branch, unsigned half)
+static bool is_leaf(struct cuts_range branch)
+{
+    return branch.to - branch.from == 1;
+}
+
+static struct cuts_range half_of(struct cuts_range branch, unsigned half)
 {
     uint32_t middle = branch.from + (branch.to - branch.from) / 2;
 
-    return half ? (struct branch){branch.node +
-                                      2 * (size_t)(middle - branch.from),
-                                  middle, branch.to}
-                : (struct branch){branch.node + 1, branch.from, middle};
+    return half ? (struct cuts_range){middle, branch.to}
+                : (struct cuts_range){branch.from, middle};
 }
 
-static bool is_outside(const struct search *search, struct branch branch)
+static struct side *side_of(const struct memory *memory,
+                            struct cuts_range branch, bool of_writes)
 {
-    return branch.to <= search->from || search->to <= branch.from;
+    return &memory
+                ->nodes[is_leaf(branch) ? branch.from
+                                        : memory->pieces +
+                                              half_of(branch, 0).to][of_writes];
 }
 
-static bool is_inside(const struct search *search, struct branch branch)
+static bool is_outside(const struct search *search, struct cuts_range branch)
 {
-    return search->from <= branch.from && branch.to <= search->to;
+    return branch.to <= search->range.from || search->range.to <= branch.from;
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): as deep as the tree */
-static bool search_tree(struct search *search, struct branch branch,
-                        bool of_writes)
+static bool is_inside(const struct search *search, struct cuts_range branch)
 {
-    struct node *nodes = search->shadow->nodes;
-    struct side *side = &nodes[branch.node].sides[of_writes];
+    return search->range.from <= branch.from && branch.to <= search->range.to;
+}
+
+/* For a side that is used, and not outside the search.
+ * NOLINTNEXTLINE(misc-no-recursion): as deep as the tree */
+static bool search_tree(struct search *search, struct cuts_range branch,
+                        struct side *side, bool of_writes)
+{
     bool is_covered = is_inside(search, branch);
     bool drops = is_covered && search->replaces;
     uint64_t steps = search->steps;
-    bool is_ordered;
+    bool is_ordered, is_used;
 
-    if (!side->is_used || is_outside(search, branch) ||
-        (is_covered && !drops && follows(search, side->tree_witness)))
+    if (side->has_tree_witness && is_covered && !drops &&
+        follows(search, witnesses_of(search->shadow, side)->of_tree))
         return true;
     if (search->has_ended)
         return false;
-    is_ordered = search_list(search, side, drops);
-    side->is_used = side->first != 0;
-    for (unsigned i = 0; i < 2 && branch.to - branch.from > 1; i++) {
-        is_ordered &= search_tree(search, half_of(branch, i), of_writes);
-        side->is_used |=
-            nodes[half_of(branch, i).node].sides[of_writes].is_used;
+    is_ordered = !side->first || search_list(search, side, drops);
+    is_used = side->first != 0;
+    for (unsigned i = 0; i < 2 && !is_leaf(branch); i++) {
+        struct cuts_range half = half_of(branch, i);
+        struct side *below = side_of(search->memory, half, of_writes);
+
+        if (below->is_used && !is_outside(search, half))
+            is_ordered &= search_tree(search, half, below, of_writes);
+        is_used |= below->is_used;
     }
-    if (is_covered && is_ordered && search->steps - steps > SHADOW_PATIENCE)
-        side->tree_witness = search->access->call + 1;
+    side->is_used = is_used;
+    if (is_covered && is_ordered && search->steps - steps > SHADOW_PATIENCE) {
+        witnesses_of(search->shadow, side)->of_tree = witness_of(search);
+        side->has_tree_witness = true;
+    }
     return is_ordered;
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion) */
-static void remember(const struct search *search, struct branch branch)
+static uint32_t new_entry(struct shadow *shadow)
 {
-    struct shadow *shadow = search->shadow;
-    struct side *side =
-        &shadow->nodes[branch.node].sides[search->access->writes];
     uint32_t index = shadow->first_free;
 
-    if (is_outside(search, branch))
-        return;
-    side->is_used = true;
-    side->tree_witness = 0;
-    if (!is_inside(search, branch)) {
-        remember(search, half_of(branch, 0));
-        remember(search, half_of(branch, 1));
-        return;
-    }
     if (index) {
-        shadow->first_free = entry_at(shadow, index)->next;
-    } else {
-        index = shadow->entries->len;
-        g_array_set_size(shadow->entries, index + 1);
+        shadow->first_free = shadow->entries[index].next;
+        return index;
     }
-    entry_at(shadow, index)->access = *search->access;
-    push(shadow, side, index);
-}
-
-static uint32_t find_cut(GArray *cuts, uint64_t offset_bytes)
-{
-    guint index = 0;
-
-    g_array_binary_search(cuts, &offset_bytes, compare_cuts, &index);
-    return index;
-}
-
-static void visit(struct search search)
-{
-    struct access_extent extent =
-        access_extent_of(search.shadow->trace, search.access);
-    const struct memory *memory = &search.shadow->memories[extent.memory];
-    struct branch root = {memory->root, 0, count_pieces(memory)};
-
-    search.to = 1;
-    if (memory->cuts) {
-        search.from = find_cut(memory->cuts, extent.from_bytes);
-        search.to = find_cut(memory->cuts, extent.to_bytes);
+    if (shadow->entry_count >= shadow->entry_room) {
+        shadow->entry_room = 2 * shadow->entry_count;
+        shadow->entries =
+            g_renew(struct entry, shadow->entries, shadow->entry_room);
     }
-    search.replaces = search.access->writes && !access_extent_has_gaps(&extent);
-    search_tree(&search, root, true);
-    if (search.access->writes)
-        search_tree(&search, root, false);
-    remember(&search, root);
+    return shadow->entry_count++;
 }
 
-void shadow_visit(struct shadow *shadow, const GArray *accesses,
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static void remember(const struct search *search, struct cuts_range branch)
+{
+    struct shadow *shadow = search->shadow;
+    struct side *side = side_of(search->memory, branch, search->access->writes);
+    uint32_t index;
+
+    side->is_used = true;
+    side->has_tree_witness = false;
+    if (!is_inside(search, branch)) {
+        for (unsigned i = 0; i < 2; i++)
+            if (!is_outside(search, half_of(branch, i)))
+                remember(search, half_of(branch, i));
+        return;
+    }
+    index = new_entry(shadow);
+    shadow->entries[index] = (struct entry){*search->access, side->first};
+    side->first = index & INDEX_MASK;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static bool mark_used(const struct memory *memory, struct cuts_range branch,
+                      bool of_writes)
+{
+    struct side *side = side_of(memory, branch, of_writes);
+
+    for (unsigned i = 0; i < 2 && !is_leaf(branch); i++)
+        if (mark_used(memory, half_of(branch, i), of_writes))
+            side->is_used = true;
+    return side->is_used;
+}
+
+/* Finds the search's pieces. False if it is known to conflict with nothing. */
+static bool aim(struct search *search)
+{
+    const struct access *access = search->access;
+    struct cuts *cuts = search->memory->cuts;
+    bool is_whole = cuts->count == 0;
+    struct access_extent extent;
+
+    search->range.to = 1;
+    search->replaces = access->writes;
+    if (is_whole && (!access->writes || access->kind == ACCESS_ARG))
+        return true;
+    extent = access_extent_of(search->shadow->trace, access);
+    if (!access->writes && (extent.to_bytes <= cuts->written_from_bytes ||
+                            extent.from_bytes >= cuts->written_to_bytes))
+        return false;
+    search->replaces &= !access_extent_has_gaps(&extent);
+    return is_whole ||
+           (cuts_find(cuts, &extent, access->writes, &search->range) &&
+            search->range.from < search->range.to);
+}
+
+/* The highest node that is kept up, of those that hold all of a range. */
+static struct cuts_range find_start(struct memory *memory,
+                                    struct cuts_range range)
+{
+    struct cuts_range root = {0, memory->pieces}, start = root;
+
+    while (start.to - start.from > memory->reach) {
+        uint32_t middle = half_of(start, 0).to;
+
+        if (range.from < middle && middle < range.to) {
+            memory->reach = start.to - start.from;
+            mark_used(memory, root, false);
+            mark_used(memory, root, true);
+            break;
+        }
+        start.from = range.from < middle ? start.from : middle;
+        start.to = range.from < middle ? middle : start.to;
+    }
+    return start;
+}
+
+static void visit(struct search *search)
+{
+    struct memory *memory = search->memory;
+    struct cuts_range start = find_start(memory, search->range);
+    struct side *sides = side_of(memory, start, false);
+
+    if (sides[true].is_used)
+        search_tree(search, start, &sides[true], true);
+    if (search->access->writes && sides[false].is_used)
+        search_tree(search, start, &sides[false], false);
+    memory->writes += search->access->writes;
+    /* Only a write would look for a read. */
+    if (search->access->writes || memory->writes < memory->cuts->writes)
+        remember(search, start);
+}
+
+void shadow_visit(struct shadow *shadow, const struct accesses *accesses,
                   const struct shadow_client *client)
 {
     /* Reads go first, lest one replace a write of the same call. */
     for (int writes = 0; writes < 2; writes++) {
-        for (guint i = 0; i < accesses->len; i++) {
-            const struct access *access =
-                &g_array_index(accesses, struct access, i);
+        for (uint32_t i = 0; i < accesses->count; i++) {
+            const struct access *access = &accesses->all[i];
+            uint32_t memory = access_memory_of(shadow->trace, access->buffer);
 
-            if (access->writes == writes && is_watched(shadow, access))
-                visit((struct search){shadow, client, .access = access});
+            if (access->writes == writes &&
+                (!shadow->is_watched || shadow->is_watched[memory])) {
+                struct search search = {shadow, client, access,
+                                        .memory = &shadow->memories[memory]};
+
+                if (aim(&search))
+                    visit(&search);
+            }
         }
     }
 }

@@ -22,6 +22,8 @@ struct shadow_client {
      * spares it many meetings. */
     bool (*follows)(void *data, uint32_t witness);
     void *data;
+    /* If not 0, the call follows every witness with the same one. */
+    uint64_t view;
 };
 
 /* It follows only the memories for which `is_watched` is true; all if NULL. */
@@ -31,7 +33,7 @@ typedef struct shadow Shadow;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Shadow, shadow_free)
 
 /* Searches for the conflicts of one call's accesses, and remembers these. */
-void shadow_visit(struct shadow *shadow, const GArray *accesses,
+void shadow_visit(struct shadow *shadow, const struct accesses *accesses,
                   const struct shadow_client *client);
 
 #endif

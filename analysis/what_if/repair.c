@@ -104,8 +104,8 @@ struct plan_repairs plan_repair(struct plan *plan)
             shorten_list(plan, i);
     loose.calls = plan->edited;
     order = order_new(&loose);
-    precedence = precedence_new(&loose, order,
-                                (struct precedence_options){needs, false});
+    precedence = precedence_new(
+        &loose, order, (struct precedence_options){.additions = needs});
     while (precedence_next(precedence, &step)) {
         add_missing(plan, precedence, step.call, plan->dependencies, events);
         if (trace_blocks_host(plan_edited(plan, step.call)))

@@ -6,7 +6,7 @@
 /* Whether the host may look at or change something once the command is
  * complete. */
 static bool concerns_host(const struct plan *plan, uint32_t index,
-                          GArray *accesses)
+                          struct accesses *accesses)
 {
     const struct trace *trace = plan->trace;
     const struct trace_call *call = TRACE_AT(trace, call, index);
@@ -20,9 +20,8 @@ static bool concerns_host(const struct plan *plan, uint32_t index,
         (TRACE_AT(trace, queue, call->queue)->flags & TRACE_PROFILING))
         return true;
     accesses_list(trace, index, accesses);
-    for (guint i = 0; i < accesses->len; i++) {
-        uint32_t memory = access_memory_of(
-            trace, g_array_index(accesses, struct access, i).buffer);
+    for (uint32_t i = 0; i < accesses->count; i++) {
+        uint32_t memory = access_memory_of(trace, accesses->all[i].buffer);
 
         if (memory < trace->buffers->len &&
             (TRACE_AT(trace, buffer, memory)->flags &
@@ -68,8 +67,7 @@ static bool keep_waits_of_sources(const struct plan *plan, uint32_t index,
 static void find_kept(const struct plan *plan, bool *is_kept)
 {
     const struct trace *trace = plan->trace;
-    g_autoptr(GArray) accesses =
-        g_array_new(FALSE, FALSE, sizeof(struct access));
+    g_auto(Accesses) accesses = {0};
     g_autofree bool *has_kept_wait = g_new0(bool, trace->threads->len);
 
     for (uint32_t i = trace->calls->len; i-- > 0;) {
@@ -82,7 +80,7 @@ static void find_kept(const struct plan *plan, bool *is_kept)
             is_kept[i] |= !*has_kept;
             *has_kept = true;
         }
-        if (trace_is_command(call->op) && concerns_host(plan, i, accesses))
+        if (trace_is_command(call->op) && concerns_host(plan, i, &accesses))
             keep_wait_for(plan, i, is_kept);
         if (keep_waits_of_sources(plan, i, is_kept))
             *has_kept = false;
