@@ -107,10 +107,10 @@ static bool add_svg(struct page *page, const char *svg, const char *caption,
     return true;
 }
 
-bool page_add_figure(struct page *page, const char *kind,
-                     struct figure_request request, const char *caption,
-                     GError **error)
+void page_add_figure(struct page *page, const char *kind,
+                     struct figure_request request, const char *caption)
 {
+    g_autoptr(GError) why = NULL;
     g_autoptr(GString) svg = NULL;
 
     request.kind = figures_find_kind(kind);
@@ -118,8 +118,9 @@ bool page_add_figure(struct page *page, const char *kind,
                                ? 0.8 * FIGURES_PAGE_INCHES
                                : FIGURES_PAGE_INCHES;
     request.omits_title = true;
-    svg = figures_render_svg(page->subject, &request, error);
-    return svg && add_svg(page, svg->str, caption, error);
+    svg = figures_render_svg(page->subject, &request, &why);
+    if (!svg || !add_svg(page, svg->str, caption, &why))
+        page_add_gap(page, "a figure", why->message);
 }
 
 void page_add_sheet(struct page *page, struct sheet *sheet, const char *heading,

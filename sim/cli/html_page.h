@@ -21,10 +21,9 @@ void page_add(struct page *page, const char *pattern, ...) G_GNUC_PRINTF(2, 3);
 void page_begin(struct page *page, const char *title);
 void page_end(struct page *page);
 
-/* `request` lacks its kind. */
-bool page_add_figure(struct page *page, const char *kind,
-                     struct figure_request request, const char *caption,
-                     GError **error);
+/* `request` lacks its kind. A figure that cannot be drawn leaves a gap. */
+void page_add_figure(struct page *page, const char *kind,
+                     struct figure_request request, const char *caption);
 
 /* The first rows, under a heading; nothing if it has none. `command` lists the
  * rest. The second function does it for a kind of cpsim table. */

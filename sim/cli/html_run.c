@@ -154,10 +154,9 @@ static bool add_figures(struct page *page, const struct facts *facts,
     if (has >= STORED_COMMANDS)
         page_add(page, "<h2>Where the time goes</h2>\n");
     for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
-        if (figures[i].is_possible &&
-            !page_add_figure(page, figures[i].kind, (struct figure_request){0},
-                             figures[i].caption, error))
-            return false;
+        if (figures[i].is_possible)
+            page_add_figure(page, figures[i].kind, (struct figure_request){0},
+                            figures[i].caption);
     if (facts->rerun)
         add_path(page, facts->rerun->explanation);
     return has < STORED_COMMANDS ||
@@ -222,17 +221,14 @@ static bool add_validation(struct page *page, struct stored *run,
     int64_t twin = subject_find_twin(run);
     g_autoptr(Stored) measured =
         twin ? stored_load(run->home, twin, error) : NULL;
-    g_autoptr(GError) why = NULL;
 
     if (!measured || strcmp(measured->device, run->device) != 0 ||
         (strcmp(measured->options, run->options) != 0 &&
          !g_str_has_prefix(run->options, OBSERVED_OPTION)))
         return !*error;
     g_ptr_array_add(page->subject->runs, g_steal_pointer(&measured));
-    if (!page_add_figure(
-            page, "validation", (struct figure_request){0},
-            "Each command's predicted time against the recorded one.", &why))
-        page_add_gap(page, "the measured times", why->message);
+    page_add_figure(page, "validation", (struct figure_request){0},
+                    "Each command's predicted time against the recorded one.");
     return true;
 }
 

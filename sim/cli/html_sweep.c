@@ -75,16 +75,6 @@ static void add_answer(struct page *page, const struct answers *answers)
     page_add(page, "</section>\n");
 }
 
-/* Failed runs can leave one figure with nothing to show, and not the next. */
-static void try_figure(struct page *page, const char *kind,
-                       struct figure_request request, const char *caption)
-{
-    g_autoptr(GError) why = NULL;
-
-    if (!page_add_figure(page, kind, request, caption, &why))
-        page_add_gap(page, "a figure", why->message);
-}
-
 /* The keys that matter most get the figures. */
 static void add_figures(struct page *page, const struct answers *answers)
 {
@@ -100,22 +90,25 @@ static void add_figures(struct page *page, const struct answers *answers)
     }
     page_add(page, "<h2>What the sweep shows</h2>\n");
     if (numeric->len == 0 || effects->len > numeric->len)
-        try_figure(page, "bars", (struct figure_request){0}, "The total time.");
+        page_add_figure(page, "bars", (struct figure_request){0},
+                        "The total time.");
     if (effects->len > 1)
-        try_figure(page, "sensitivity", (struct figure_request){0},
-                   "How much each key matters.");
+        page_add_figure(page, "sensitivity", (struct figure_request){0},
+                        "How much each key matters.");
     for (guint i = 0; i < MIN(numeric->len, MAX_LINE_FIGURES); i++) {
         g_autofree char *caption = g_strdup_printf("The total time over %s.",
                                                    (char *)numeric->pdata[i]);
 
-        try_figure(page, "lines",
-                   (struct figure_request){.x = numeric->pdata[i]}, caption);
+        page_add_figure(page, "lines",
+                        (struct figure_request){.x = numeric->pdata[i]},
+                        caption);
     }
     if (numeric->len > 1)
-        try_figure(page, "heatmap",
-                   (struct figure_request){.x = numeric->pdata[0],
-                                           .y = numeric->pdata[1]},
-                   "The total time over the two numbers that matter most.");
+        page_add_figure(
+            page, "heatmap",
+            (struct figure_request){.x = numeric->pdata[0],
+                                    .y = numeric->pdata[1]},
+            "The total time over the two numbers that matter most.");
 }
 
 static void add_knees(struct page *page, const struct answers *answers)
