@@ -8,30 +8,24 @@ static uint64_t divide_up(uint64_t total, uint64_t part)
     return (total + part - 1) / part;
 }
 
-static uint64_t fit(uint64_t room, uint64_t free_amount, uint64_t need)
-{
-    return need ? MIN(room, free_amount / need) : room;
-}
-
-uint64_t kernel_room(const struct device_compute *compute,
-                     const struct kernel_footprint *used,
-                     const struct kernel_footprint *group)
-{
-    uint64_t room =
-        compute->groups_per_unit - (group->groups ? used->groups : 0);
-
-    room = fit(room, compute->items_per_unit - used->items, group->items);
-    room = fit(room, compute->registers_per_unit - used->registers,
-               group->registers);
-    return fit(room, compute->local_per_unit_bytes - used->local_bytes,
-               group->local_bytes);
-}
-
 uint64_t kernel_residency(const struct device_compute *compute,
                           const struct kernel_work *work)
 {
     return kernel_room(compute, &(struct kernel_footprint){0},
                        &work->footprint);
+}
+
+double kernel_slots_blocked(const struct device_compute *compute,
+                            const struct kernel_work *resident,
+                            const struct kernel_work *placed)
+{
+    uint64_t residency = kernel_residency(compute, resident);
+    struct kernel_footprint full = {0};
+
+    kernel_occupy(&full, &resident->footprint, residency);
+    return (double)(kernel_residency(compute, placed) -
+                    kernel_room(compute, &full, &placed->footprint)) /
+           (double)residency;
 }
 
 const char *kernel_scarcest(const struct device_compute *compute,
@@ -40,12 +34,13 @@ const char *kernel_scarcest(const struct device_compute *compute,
     const struct kernel_footprint *group = &work->footprint;
     uint64_t residency = kernel_residency(compute, work);
 
-    if (fit(UINT64_MAX, compute->items_per_unit, group->items) == residency)
+    if (kernel_fit(residency + 1, compute->items_per_unit, group->items) ==
+        residency)
         return "work-items";
     if (compute->groups_per_unit == residency)
         return "work-groups";
-    return fit(UINT64_MAX, compute->registers_per_unit, group->registers) ==
-                   residency
+    return kernel_fit(residency + 1, compute->registers_per_unit,
+                      group->registers) == residency
                ? "registers"
                : "local memory";
 }

@@ -45,10 +45,47 @@ const char *kernel_scarcest(const struct device_compute *compute,
 void kernel_spread_time(const struct device *device, struct kernel_work *work,
                         double time_ns);
 
+static inline uint64_t kernel_fit(uint64_t room, uint64_t free_amount,
+                                  uint64_t need)
+{
+    /* Dividing is slow, and mostly needless. */
+    if (free_amount < need)
+        return 0;
+    return free_amount < (__uint128_t)room * need ? free_amount / need : room;
+}
+
 /* How many more groups fit on a unit beside `used`; at most a unit's slots. */
-uint64_t kernel_room(const struct device_compute *compute,
-                     const struct kernel_footprint *used,
-                     const struct kernel_footprint *group);
+static inline uint64_t kernel_room(const struct device_compute *compute,
+                                   const struct kernel_footprint *used,
+                                   const struct kernel_footprint *group)
+{
+    uint64_t room =
+        compute->groups_per_unit - (group->groups ? used->groups : 0);
+
+    room =
+        kernel_fit(room, compute->items_per_unit - used->items, group->items);
+    room = kernel_fit(room, compute->registers_per_unit - used->registers,
+                      group->registers);
+    return kernel_fit(room, compute->local_per_unit_bytes - used->local_bytes,
+                      group->local_bytes);
+}
+
+/* A count that has wrapped below zero takes groups away. */
+static inline void kernel_occupy(struct kernel_footprint *used,
+                                 const struct kernel_footprint *group,
+                                 uint64_t count)
+{
+    used->groups += count * group->groups;
+    used->items += count * group->items;
+    used->registers += count * group->registers;
+    used->local_bytes += count * group->local_bytes;
+}
+
+/* How many groups of `placed` each group of `resident` keeps out, on a unit
+ * that is full of those. */
+double kernel_slots_blocked(const struct device_compute *compute,
+                            const struct kernel_work *resident,
+                            const struct kernel_work *placed);
 
 /* How many of its groups fit on an empty unit. */
 uint64_t kernel_residency(const struct device_compute *compute,

@@ -1,9 +1,9 @@
 #include "models/launches.h"
 
 #include "devices/load.h"
+#include "models/alone.h"
 #include "models/measured.h"
 #include "models/replay.h"
-#include "models/units.h"
 
 static const struct {
     const char *key, *words;
@@ -82,7 +82,7 @@ static const struct outcome *model(struct planner *planner,
         return outcome;
     estimate =
         kernel_estimate(device, planner->launches->trace, profile, work, NULL);
-    units_follow_estimate(device, &estimate, &wanted.work);
+    alone_follow_estimate(device, &estimate, &wanted.work);
     wanted.time_ns = MAX(estimate.time_ns, KERNEL_SHORTEST_GROUP_NS);
     outcome = g_memdup2(&wanted, sizeof wanted);
     g_hash_table_add(planner->outcomes, outcome);
@@ -282,7 +282,7 @@ static bool find_work(struct planner *planner, const struct trace_call *call,
     if (launch->shape.is_empty)
         return true;
     if (TRACE_AT(trace, kernel, launch->kernel)->group_time_ns >= 0) {
-        *modelled_ns = units_alone_ns(launches->device, work);
+        *modelled_ns = alone_time_ns(launches->device, work);
     } else if (launch->profile != TRACE_NONE) {
         const struct outcome *outcome =
             model(planner, launches->device, launch->profile, work);

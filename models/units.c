@@ -2,6 +2,10 @@
 
 #include <math.h>
 
+#define MOST_BATCHES 32
+/* In a pool, groups that start within this share of their time end together. */
+#define POOL_WINDOW 0.25
+
 /* Groups of one launch that started together on each unit of a cell. */
 struct batch {
     struct units_launch *launch;
@@ -9,44 +13,48 @@ struct batch {
     double left_ns;  /* at full speed */
 };
 
-/* Units that are in the same state. */
+/* Units that are in the same state. A pool counts as one unit. */
 struct cell {
     uint64_t units;
     uint64_t room; /* for the launch being placed */
     struct kernel_footprint used;
-    double speed;
-    GArray *batches;
+    double load, speed;
+    struct batch *batches;
+    guint count, capacity;
 };
 
 struct units {
     const struct device_compute *compute;
-    GArray *cells; /* those from `count` on are spare, and keep their arrays */
-    guint count;
+    struct cell *cells; /* those from `count` on are spare, with their arrays */
+    guint count, capacity;
+    struct units_launch *first_resident;
+    const struct units_launch *weighed; /* that slots_blocked is for */
+    bool is_pooled;
 };
-
-static struct cell *cell_at(const struct units *units, guint index)
-{
-    return &g_array_index(units->cells, struct cell, index);
-}
-
-static struct batch *batch_at(const struct cell *cell, guint index)
-{
-    return &g_array_index(cell->batches, struct batch, index);
-}
 
 static struct cell *add_cell(struct units *units, uint64_t size)
 {
     struct cell *cell;
 
-    if (units->count == units->cells->len) {
-        struct cell spare = {
-            .batches = g_array_new(FALSE, FALSE, sizeof(struct batch))};
-
-        g_array_append_val(units->cells, spare);
+    if (units->count == units->capacity) {
+        units->cells = g_renew(struct cell, units->cells, ++units->capacity);
+        units->cells[units->count] = (struct cell){0};
     }
-    cell = cell_at(units, units->count++);
-    *cell = (struct cell){.units = size, .speed = 1, .batches = cell->batches};
+    cell = &units->cells[units->count++];
+    *cell = (struct cell){.units = size,
+                          .speed = 1,
+                          .batches = cell->batches,
+                          .capacity = cell->capacity};
     return cell;
+}
+
+static void add_batch(struct cell *cell, struct batch batch)
+{
+    if (cell->count == cell->capacity) {
+        cell->capacity = 2 * cell->capacity + 4;
+        cell->batches = g_renew(struct batch, cell->batches, cell->capacity);
+    }
+    cell->batches[cell->count++] = batch;
 }
 
 struct units *units_new(const struct device_compute *compute)
@@ -54,7 +62,6 @@ struct units *units_new(const struct device_compute *compute)
     struct units *units = g_new0(struct units, 1);
 
     units->compute = compute;
-    units->cells = g_array_new(FALSE, FALSE, sizeof(struct cell));
     add_cell(units, compute->units);
     return units;
 }
@@ -63,55 +70,77 @@ void units_free(struct units *units)
 {
     if (!units)
         return;
-    for (guint i = 0; i < units->cells->len; i++)
-        g_array_unref(cell_at(units, i)->batches);
-    g_array_unref(units->cells);
+    for (guint i = 0; i < units->capacity; i++)
+        g_free(units->cells[i].batches);
+    g_free(units->cells);
     g_free(units);
+}
+
+/* How many real units one of a cell's stands for. */
+static double unit_count(const struct units *units)
+{
+    return units->is_pooled ? (double)units->compute->units : 1;
 }
 
 /* Groups hide each other's latency until the unit's throughput is used up, and
  * from then on slow each other in proportion. */
-static void recount(struct cell *cell)
+static void occupy(const struct units *units, struct cell *cell,
+                   const struct kernel_work *work, int64_t groups)
 {
-    double load = 0;
+    double throughput = unit_count(units);
 
-    cell->used = (struct kernel_footprint){0};
-    for (guint i = 0; i < cell->batches->len; i++) {
-        const struct kernel_work *work = &batch_at(cell, i)->launch->work;
-        uint64_t groups = batch_at(cell, i)->groups;
-
-        cell->used.groups += groups * work->footprint.groups;
-        cell->used.items += groups * work->footprint.items;
-        cell->used.registers += groups * work->footprint.registers;
-        cell->used.local_bytes += groups * work->footprint.local_bytes;
-        load += (double)groups * work->unit_share;
-    }
-    cell->speed = 1 / MAX(1, load);
+    kernel_occupy(&cell->used, &work->footprint, (uint64_t)groups);
+    cell->load += (double)groups * work->unit_share;
+    cell->speed = cell->load > throughput ? throughput / cell->load : 1;
 }
 
-static void admit(struct cell *cell, struct units_launch *launch,
-                  uint64_t groups)
+/* The batch that holds a launch's last groups stays apart, since it says when
+ * the launch ends. */
+static bool join_latest(struct cell *pool, struct batch batch)
+{
+    struct batch *latest = pool->count ? &pool->batches[pool->count - 1] : NULL;
+
+    if (!latest || latest->launch != batch.launch ||
+        batch.launch->unplaced == 0 ||
+        latest->left_ns < (1 - POOL_WINDOW) * batch.left_ns)
+        return false;
+    latest->groups += batch.groups;
+    latest->left_ns += (batch.left_ns - latest->left_ns) *
+                       (double)batch.groups / (double)latest->groups;
+    return true;
+}
+
+static void admit(struct units *units, struct cell *cell,
+                  struct units_launch *launch, uint64_t groups)
 {
     struct batch batch = {launch, groups, launch->work.group_ns};
 
     if (groups == 0)
         return;
-    g_array_append_val(cell->batches, batch);
-    recount(cell);
+    if (launch->resident == 0) {
+        launch->next_resident = units->first_resident;
+        units->first_resident = launch;
+    }
     launch->unplaced -= groups * cell->units;
     launch->resident += groups * cell->units;
+    if (!units->is_pooled || !join_latest(cell, batch))
+        add_batch(cell, batch);
+    occupy(units, cell, &launch->work, (int64_t)groups);
 }
 
 /* Leaves `kept` units in the cell, and moves the rest to a new last one. */
 static void split_cell(struct units *units, guint index, uint64_t kept)
 {
-    struct cell *rest = add_cell(units, cell_at(units, index)->units - kept);
-    struct cell *cell = cell_at(units, index);
+    struct cell *rest = add_cell(units, units->cells[index].units - kept);
+    struct cell *cell = &units->cells[index];
 
     cell->units = kept;
     rest->room = cell->room;
-    g_array_append_vals(rest->batches, cell->batches->data, cell->batches->len);
-    recount(rest);
+    rest->used = cell->used;
+    rest->load = cell->load;
+    rest->speed = cell->speed;
+    for (guint i = 0; i < cell->count; i++)
+        add_batch(rest, cell->batches[i]);
 }
 
 /* The groups that it takes to bring every unit's room down to `level`. */
@@ -119,71 +148,135 @@ static uint64_t groups_above(const struct units *units, uint64_t level)
 {
     uint64_t groups = 0;
 
-    for (guint i = 0; i < units->count; i++) {
-        const struct cell *cell = cell_at(units, i);
-
+    for (const struct cell *cell = units->cells;
+         cell < units->cells + units->count; cell++)
         groups += (cell->room - MIN(cell->room, level)) * cell->units;
-    }
     return groups;
+}
+
+static void place_in_cells(struct units *units, struct units_launch *launch)
+{
+    uint64_t level = 0, highest = 0, extra;
+
+    for (struct cell *cell = units->cells; cell < units->cells + units->count;
+         cell++) {
+        cell->room =
+            kernel_room(units->compute, &cell->used, &launch->work.footprint);
+        highest = MAX(highest, cell->room);
+    }
+    /* The lowest level that the groups can fill. */
+    for (uint64_t middle = 0; level < highest; middle = (level + highest) / 2) {
+        if (groups_above(units, middle) <= launch->unplaced)
+            highest = middle;
+        else
+            level = middle + 1;
+    }
+    /* These go one to a unit, below the level. */
+    extra = level > 0 ? launch->unplaced - groups_above(units, level) : 0;
+    for (guint i = 0; i < units->count; i++) {
+        uint64_t room = units->cells[i].room;
+        bool takes_extra = extra > 0 && room >= level;
+
+        if (takes_extra && extra < units->cells[i].units)
+            split_cell(units, i, extra);
+        if (takes_extra)
+            extra -= units->cells[i].units;
+        admit(units, &units->cells[i], launch,
+              room - MIN(room, level) + takes_extra);
+    }
+}
+
+static uint64_t room_in_pool(struct units *units, struct units_launch *launch)
+{
+    const struct device_compute *compute = units->compute;
+    double room =
+        (double)(compute->units * kernel_residency(compute, &launch->work));
+
+    for (struct units_launch *other = units->first_resident; other;
+         other = other->next_resident) {
+        if (units->weighed != launch)
+            other->slots_blocked =
+                kernel_slots_blocked(compute, &other->work, &launch->work);
+        room -= other->slots_blocked * (double)other->resident;
+    }
+    launch->slots_blocked = 1;
+    units->weighed = launch;
+    return room > 0 ? (uint64_t)(room + 1e-6) : 0;
 }
 
 void units_place(struct units *units, struct units_launch *launch)
 {
-    uint64_t level = 0, extra;
+    uint64_t room;
 
-    for (guint i = 0; i < units->count; i++) {
-        struct cell *cell = cell_at(units, i);
-
-        cell->room =
-            kernel_room(units->compute, &cell->used, &launch->work.footprint);
-        level = MAX(level, cell->room);
+    if (!units->is_pooled) {
+        place_in_cells(units, launch);
+        return;
     }
-    while (level > 0 && groups_above(units, level - 1) <= launch->unplaced)
-        level--;
-    /* These go one to a unit, below the level. */
-    extra = level > 0 ? launch->unplaced - groups_above(units, level) : 0;
-    for (guint i = 0; i < units->count; i++) {
-        uint64_t room = cell_at(units, i)->room;
-        bool takes_extra = extra > 0 && room >= level;
+    room = room_in_pool(units, launch);
+    admit(units, units->cells, launch, MIN(room, launch->unplaced));
+    if (launch->unplaced == 0)
+        units->weighed = NULL;
+}
 
-        if (takes_extra && extra < cell_at(units, i)->units)
-            split_cell(units, i, extra);
-        if (takes_extra)
-            extra -= cell_at(units, i)->units;
-        admit(cell_at(units, i), launch, room - MIN(room, level) + takes_extra);
-    }
+static struct kernel_footprint average_of_pool(const struct units *units)
+{
+    const struct device_compute *compute = units->compute;
+    const struct kernel_footprint *all = &units->cells->used;
+
+    return (struct kernel_footprint){
+        MIN(all->groups / compute->units, compute->groups_per_unit),
+        MIN(all->items / compute->units, compute->items_per_unit),
+        MIN(all->registers / compute->units, compute->registers_per_unit), 0};
 }
 
 bool units_lack_only_local_memory(const struct units *units,
                                   const struct units_launch *launch)
 {
+    const struct device_compute *compute = units->compute;
     struct kernel_footprint rest = launch->work.footprint;
+    double enough_bytes =
+        (double)(compute->local_per_unit_bytes - rest.local_bytes) *
+        unit_count(units);
 
     rest.local_bytes = 0;
-    for (guint i = 0; i < units->count; i++)
-        if (kernel_room(units->compute, &cell_at(units, i)->used, &rest) > 0)
+    for (guint i = 0; i < units->count; i++) {
+        struct kernel_footprint used = units->cells[i].used;
+
+        if ((double)used.local_bytes <= enough_bytes)
+            continue;
+        if (units->is_pooled)
+            used = average_of_pool(units);
+        if (kernel_room(compute, &used, &rest) > 0)
             return true;
+    }
     return false;
 }
 
 void units_measure(struct units *units)
 {
-    for (guint i = 0; i < units->count; i++)
-        for (guint j = 0; j < cell_at(units, i)->batches->len; j++)
-            batch_at(cell_at(units, i), j)->launch->groups_per_ns = 0;
-    for (guint i = 0; i < units->count; i++) {
-        const struct cell *cell = cell_at(units, i);
+    struct units_launch *launch;
 
-        for (guint j = 0; j < cell->batches->len; j++) {
-            const struct batch *batch = batch_at(cell, j);
-            struct units_launch *launch = batch->launch;
+    for (launch = units->first_resident; launch; launch = launch->next_resident)
+        launch->groups_per_ns = 0;
+    for (const struct cell *cell = units->cells;
+         cell < units->cells + units->count; cell++)
+        for (guint i = 0; i < cell->count && !units->is_pooled; i++)
+            cell->batches[i].launch->groups_per_ns +=
+                (double)(int64_t)(cell->batches[i].groups * cell->units) *
+                cell->speed;
+    for (launch = units->first_resident; launch;
+         launch = launch->next_resident) {
+        double starts;
 
-            if (launch->work.group_ns > 0)
-                launch->groups_per_ns += (double)(batch->groups * cell->units) *
-                                         cell->speed / launch->work.group_ns;
-            launch->pace =
-                1 / MAX(1, launch->groups_per_ns * launch->work.interval_ns);
-        }
+        if (units->is_pooled)
+            launch->groups_per_ns =
+                (double)launch->resident * units->cells->speed;
+        launch->groups_per_ns =
+            launch->work.group_ns > 0
+                ? launch->groups_per_ns / launch->work.group_ns
+                : 0;
+        starts = launch->groups_per_ns * launch->work.interval_ns;
+        launch->pace = starts > 1 ? 1 / starts : 1;
     }
 }
 
@@ -202,16 +295,15 @@ double units_next_change_ns(const struct units *units,
     if (placing && placing->resident && placing->unplaced > placing->resident)
         steady_ns = (double)(placing->unplaced - placing->resident) /
                     (placing->groups_per_ns * placing->pace);
-    for (guint i = 0; i < units->count; i++) {
-        const struct cell *cell = cell_at(units, i);
-
-        for (guint j = 0; j < cell->batches->len; j++) {
-            const struct batch *batch = batch_at(cell, j);
+    for (const struct cell *cell = units->cells;
+         cell < units->cells + units->count; cell++) {
+        for (const struct batch *batch = cell->batches;
+             batch < cell->batches + cell->count; batch++) {
             double end_ns =
                 batch->left_ns / (cell->speed * batch->launch->pace);
+            double least_ns = batch->launch == placing ? steady_ns : 0;
 
-            if (batch->launch == placing)
-                end_ns = MAX(end_ns, steady_ns);
+            end_ns = MAX(end_ns, least_ns);
             next_ns = MIN(next_ns, end_ns);
         }
     }
@@ -223,55 +315,115 @@ static void refill(struct batch *batch, uint64_t slots, double tolerance_ns)
     struct units_launch *launch = batch->launch;
     uint64_t waves_left = launch->unplaced / slots;
     double waves =
-        fmin(ceil((-batch->left_ns - tolerance_ns) / launch->work.group_ns),
-             (double)waves_left);
+        ceil((-batch->left_ns - tolerance_ns) / launch->work.group_ns);
 
+    waves = MIN(waves, (double)waves_left);
     launch->unplaced -= (uint64_t)waves * slots;
     batch->left_ns += waves * launch->work.group_ns;
 }
 
-static void run_cell(struct cell *cell, const struct units_launch *placing,
-                     double elapsed_ns, double tolerance_ns)
+static void run_cell(const struct units *units, struct cell *cell,
+                     const struct units_launch *placing, double elapsed_ns,
+                     double tolerance_ns)
 {
+    double speed = cell->speed;
     guint kept = 0;
 
-    for (guint i = 0; i < cell->batches->len; i++) {
-        struct batch batch = *batch_at(cell, i);
-        uint64_t slots = batch.groups * cell->units;
+    for (guint i = 0; i < cell->count; i++) {
+        struct batch batch = cell->batches[i];
 
-        batch.left_ns -= elapsed_ns * cell->speed * batch.launch->pace;
-        if (batch.launch == placing && batch.left_ns < -tolerance_ns)
-            refill(&batch, slots, tolerance_ns);
-        if (batch.left_ns > tolerance_ns * cell->speed * batch.launch->pace)
-            *batch_at(cell, kept++) = batch;
-        else
-            batch.launch->resident -= slots;
+        batch.left_ns -= elapsed_ns * speed * batch.launch->pace;
+        if (batch.left_ns < -tolerance_ns && batch.launch == placing)
+            refill(&batch, batch.groups * cell->units, tolerance_ns);
+        if (batch.left_ns > tolerance_ns * speed * batch.launch->pace) {
+            cell->batches[kept++] = batch;
+        } else {
+            batch.launch->resident -= batch.groups * cell->units;
+            occupy(units, cell, &batch.launch->work, -(int64_t)batch.groups);
+        }
     }
-    if (kept < cell->batches->len) {
-        g_array_set_size(cell->batches, kept);
-        recount(cell);
-    }
+    cell->count = kept;
+    if (kept == 0)
+        cell->load = 0;
 }
 
 static void merge_empty_cells(struct units *units)
 {
-    struct cell *empty = NULL;
-    guint kept = 0;
+    struct cell *empty = NULL, *kept = units->cells;
 
-    for (guint i = 0; i < units->count; i++) {
-        struct cell cell = *cell_at(units, i);
-
-        if (empty && cell.batches->len == 0) {
-            empty->units += cell.units;
+    for (struct cell *cell = units->cells; cell < units->cells + units->count;
+         cell++) {
+        if (empty && cell->count == 0) {
+            empty->units += cell->units;
             continue;
         }
-        *cell_at(units, i) = *cell_at(units, kept);
-        *cell_at(units, kept) = cell;
-        if (cell.batches->len == 0)
-            empty = cell_at(units, kept);
+        if (cell != kept) {
+            struct cell spare = *kept;
+
+            *kept = *cell;
+            *cell = spare;
+        }
+        if (kept->count == 0)
+            empty = kept;
         kept++;
     }
-    units->count = kept;
+    units->count = (guint)(kept - units->cells);
+}
+
+static void pool(struct units *units)
+{
+    guint count = units->count;
+    struct cell *all = add_cell(units, 1), spare;
+
+    units->is_pooled = true;
+    units->weighed = NULL;
+    for (const struct cell *cell = units->cells; cell < units->cells + count;
+         cell++) {
+        for (guint i = 0; i < cell->count; i++) {
+            struct batch batch = cell->batches[i];
+            struct batch *twin = all->batches;
+
+            batch.groups *= cell->units;
+            occupy(units, all, &batch.launch->work, (int64_t)batch.groups);
+            while (twin < all->batches + all->count &&
+                   (twin->launch != batch.launch ||
+                    twin->left_ns != batch.left_ns))
+                twin++;
+            if (twin < all->batches + all->count)
+                twin->groups += batch.groups;
+            else
+                add_batch(all, batch);
+        }
+    }
+    spare = units->cells[0];
+    units->cells[0] = *all;
+    *all = spare;
+    units->count = 1;
+}
+
+/* For a pool of one batch at most, which is sure to fit the units. */
+static void dissolve_pool(struct units *units)
+{
+    struct batch last =
+        units->cells->count ? units->cells->batches[0] : (struct batch){0};
+    struct units_launch *launch = last.launch;
+    uint64_t unplaced;
+
+    units->is_pooled = false;
+    units->count = 0;
+    units->first_resident = NULL;
+    add_cell(units, units->compute->units);
+    if (!launch)
+        return;
+    unplaced = launch->unplaced;
+    launch->unplaced = last.groups;
+    launch->resident = 0;
+    place_in_cells(units, launch);
+    launch->unplaced = unplaced;
+    for (struct cell *cell = units->cells; cell < units->cells + units->count;
+         cell++)
+        if (cell->count > 0)
+            cell->batches[0].left_ns = last.left_ns;
 }
 
 void units_run(struct units *units, struct units_launch *placing,
@@ -279,54 +431,24 @@ void units_run(struct units *units, struct units_launch *placing,
 {
     /* A few times the rounding error of the date. */
     double tolerance_ns = 1e-6 + to_ns * 0x1p-50;
+    guint batches = 0;
 
-    for (guint i = 0; i < units->count; i++)
-        run_cell(cell_at(units, i), placing, to_ns - from_ns, tolerance_ns);
-    merge_empty_cells(units);
-}
-
-double units_alone_ns(const struct device *device,
-                      const struct kernel_work *work)
-{
-    g_autoptr(Units) units = units_new(&device->compute);
-    struct units_launch launch = {.work = *work, .unplaced = work->groups};
-    double now_ns = 0;
-
-    while (launch.unplaced || launch.resident) {
-        double then_ns = now_ns;
-
-        units_place(units, &launch);
-        units_measure(units);
-        launch.pace /=
-            fmax(1, units_bytes_per_ns(&launch) / device->memory.bytes_per_ns);
-        now_ns += units_next_change_ns(units, &launch);
-        units_run(units, &launch, then_ns, now_ns);
+    for (struct cell *cell = units->cells; cell < units->cells + units->count;
+         cell++) {
+        run_cell(units, cell, placing, to_ns - from_ns, tolerance_ns);
+        batches += cell->count;
     }
-    return now_ns;
-}
-
-void units_follow_estimate(const struct device *device,
-                           const struct estimate *estimate,
-                           struct kernel_work *work)
-{
-    uint64_t residency = kernel_residency(&device->compute, work);
-    uint64_t slots = residency * device->compute.units;
-    double last_groups = (double)((work->groups - 1) % slots + 1);
-    double last_ns = fmax(estimate->last_ns, KERNEL_SHORTEST_GROUP_NS);
-    /* Only a crowded unit can make a full wave slower than the last. */
-    double crowding = fmax(1, estimate->full_ns / last_ns);
-    double most_per_ns;
-
-    work->interval_ns = 0;
-    work->stall = estimate->stall;
-    work->group_ns = last_ns;
-    work->unit_share = crowding > 1 ? crowding / (double)residency
-                                    : estimate->unit_ns / last_ns;
-    work->group_ns *= fmax(estimate->time_ns, KERNEL_SHORTEST_GROUP_NS) /
-                      units_alone_ns(device, work);
-    most_per_ns =
-        fmax(last_groups, (double)MIN(work->groups, slots) / crowding) /
-        work->group_ns;
-    work->group_bytes =
-        fmin(estimate->memory_bytes, device->memory.bytes_per_ns / most_per_ns);
+    for (struct units_launch **link = &units->first_resident; *link;)
+        if ((*link)->resident == 0)
+            *link = (*link)->next_resident;
+        else
+            link = &(*link)->next_resident;
+    if (placing && placing->unplaced == 0)
+        units->weighed = NULL;
+    if (!units->is_pooled && batches > MOST_BATCHES)
+        pool(units);
+    else if (!units->is_pooled)
+        merge_empty_cells(units);
+    else if (batches <= 1)
+        dissolve_pool(units);
 }

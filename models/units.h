@@ -2,7 +2,10 @@
  *
  * Units in the same state are kept as one, and so are groups that started on
  * them together. Waves that only replace each other are skipped. The cost of a
- * launch therefore does not depend on its number of groups. */
+ * launch therefore does not depend on its number of groups.
+ *
+ * A long line of competing kernels would still scatter the groups into hundreds
+ * of batches. Past a limit the units are pooled into one, until they drain. */
 #ifndef MODELS_UNITS_H
 #define MODELS_UNITS_H
 
@@ -13,6 +16,9 @@ struct units_launch {
     uint64_t unplaced, resident; /* groups */
     double groups_per_ns;        /* that end, at a pace of 1 */
     double pace; /* below 1 while the dispatch rate or the memory holds it up */
+    /* For units.c. */
+    struct units_launch *next_resident;
+    double slots_blocked; /* by each group, for the launch being placed */
 };
 
 struct units;
@@ -44,15 +50,5 @@ double units_next_change_ns(const struct units *units,
 /* Runs the groups from one date to another, at most to the next change. */
 void units_run(struct units *units, struct units_launch *placing,
                double from_ns, double to_ns);
-
-/* The time of a launch that has the device to itself. */
-double units_alone_ns(const struct device *device,
-                      const struct kernel_work *work);
-
-/* Gives the groups the times and the shares with which the launch takes what
- * the estimate says when it is alone, and crowds out others when it is not. */
-void units_follow_estimate(const struct device *device,
-                           const struct estimate *estimate,
-                           struct kernel_work *work);
 
 #endif

@@ -8,6 +8,11 @@
 #include <simgrid/engine.h>
 #include <simgrid/semaphore.h>
 
+/* An actor that has handed over yields this often before it blocks. A yield
+ * costs a quarter of a semaphore's release and acquire, and busy engines soon
+ * have their next turn. */
+#define PATIENT_YIELDS 4
+
 struct agenda_actor {
     struct agenda *agenda;
     const char *name;
@@ -18,6 +23,7 @@ struct agenda_actor {
     double wake_ns;
     uint32_t index;
     uint32_t ticket; /* entries of the heap with another are out of date */
+    bool is_blocked;
 };
 
 struct agenda {
@@ -113,6 +119,27 @@ static bool needs_own_turn(const struct agenda_actor *actor)
            (actor->engine->takes_up && actor->engine->takes_up(actor->data));
 }
 
+static void unblock(struct agenda_actor *actor)
+{
+    if (actor->is_blocked) {
+        actor->is_blocked = false;
+        sg_sem_release(actor->turn);
+    }
+}
+
+static void await_turn(struct agenda_actor *self, int yields)
+{
+    const struct agenda *agenda = self->agenda;
+
+    while (agenda->running && agenda->running != self) {
+        self->is_blocked = yields-- <= 0;
+        if (self->is_blocked)
+            sg_sem_acquire(self->turn);
+        else
+            sg_actor_yield();
+    }
+}
+
 bool agenda_sleep(struct agenda_actor *self)
 {
     struct agenda *agenda = self->agenda;
@@ -123,14 +150,12 @@ bool agenda_sleep(struct agenda_actor *self)
          agenda->running && !needs_own_turn(agenda->running);
          choose_next(agenda))
         agenda->running->engine->step(agenda->running->data);
-    if (!agenda->running) {
+    if (agenda->running)
+        unblock(agenda->running);
+    else
         for (guint i = 0; i < agenda->actors->len; i++)
-            sg_sem_release(
-                ((struct agenda_actor *)agenda->actors->pdata[i])->turn);
-    } else if (agenda->running != self) {
-        sg_sem_release(agenda->running->turn);
-        sg_sem_acquire(self->turn);
-    }
+            unblock(agenda->actors->pdata[i]);
+    await_turn(self, PATIENT_YIELDS);
     return agenda->running != NULL;
 }
 
@@ -140,7 +165,7 @@ static void live(int argc, char **argv)
 
     (void)argc;
     (void)argv;
-    sg_sem_acquire(self->turn);
+    await_turn(self, 0);
     if (self->agenda->running && self->body)
         self->body(self->data);
     do {
@@ -158,7 +183,7 @@ void agenda_run(struct agenda *agenda)
         struct agenda_actor *actor = agenda->actors->pdata[i];
         sg_actor_t process = sg_actor_init(actor->name, platform_home());
 
-        actor->turn = sg_sem_init(actor == agenda->running);
+        actor->turn = sg_sem_init(0);
         sg_actor_set_data(process, actor);
         sg_actor_start(process, live, 0, NULL);
     }

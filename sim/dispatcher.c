@@ -182,6 +182,7 @@ void dispatcher_free(struct dispatcher *dispatcher)
 void dispatcher_submit(struct dispatcher *dispatcher, struct job *job)
 {
     job->launch.unplaced = job->launch.work.groups;
+    job->launch.resident = 0;
     job->local_memory_mark_ns = local_memory_until_now_ns(dispatcher);
     g_queue_push_tail_link(&dispatcher->waiting, &job->link);
     if (dispatcher->waiting.length == 1)

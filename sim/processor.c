@@ -40,24 +40,53 @@ static void take_arrival(void *data)
 const struct agenda_engine processor_engine = {"command processor",
                                                take_arrival, NULL};
 
-static void route(struct sim *sim, struct job plan)
+/* The caller sets its copy or its work. */
+static struct job *take_job(struct sim *sim, uint32_t call, uint32_t move,
+                            uint32_t device)
 {
-    const struct sim_device *device = &sim->devices[plan.device];
-    struct job *job = g_memdup2(&plan, sizeof plan);
-    bool is_on_device = plan.copy.route == COPY_ON_DEVICE;
+    struct job *job =
+        sim->spare_jobs ? sim->spare_jobs->data : g_new(struct job, 1);
 
-    job->link.data = job;
+    if (sim->spare_jobs)
+        sim->spare_jobs = sim->spare_jobs->next;
+    job->link = (GList){.data = job};
+    job->call = call;
+    job->move = move;
+    job->device = device;
+    job->flow.owner = NULL;
+    job->is_exclusive = false;
+    return job;
+}
+
+static void drop_job(struct sim *sim, struct job *job)
+{
+    job->link.next = sim->spare_jobs;
+    sim->spare_jobs = &job->link;
+}
+
+void processor_clear(struct sim *sim)
+{
+    while (sim->spare_jobs)
+        g_free(take_job(sim, 0, 0, 0));
+    g_free(sim->arrivals.entries);
+}
+
+static void route(struct sim *sim, struct job *job)
+{
+    const struct sim_device *device = &sim->devices[job->device];
+    bool is_on_device = job->copy.route == COPY_ON_DEVICE;
+
     if (!is_on_device && sim->device->copy_engines > 0) {
         copy_engines_submit(device->copy_engines, job);
         return;
     }
     /* The compute units do the other copies, as one group that holds no
      * slot. */
-    if (plan.copy.bytes > 0) {
+    if (job->copy.bytes > 0) {
         job->launch.work =
             (struct kernel_work){.groups = 1,
-                                 .group_ns = copy_time_ns(plan.copy),
-                                 .group_bytes = plan.copy.bytes};
+                                 .group_ns = copy_time_ns(job->copy),
+                                 .group_bytes = job->copy.bytes};
         job->is_exclusive = !is_on_device;
     }
     dispatcher_submit(device->dispatcher, job);
@@ -68,9 +97,11 @@ static double plan_job(const struct sim *sim, struct job *job)
     const struct trace_call *call = TRACE_AT(sim->trace, call, job->call);
 
     if (call->op == TRACE_LAUNCH) {
+        job->copy = (struct copy_plan){.route = COPY_ON_DEVICE};
         job->launch.work = launches_work(sim->launches, job->call);
         return sim->launches->times[job->call].alone_ns;
     }
+    job->launch.work.groups = 0;
     job->copy = copy_from_working_set(
         sim->device, copy_plan_of(sim->device, sim->trace, call),
         sim->working_sets[call->detail]);
@@ -100,30 +131,28 @@ void processor_issue(struct sim *sim, uint32_t index)
 {
     const struct trace_call *call = TRACE_AT(sim->trace, call, index);
     struct timeline_call *times = &sim->timeline->calls[index];
-    struct job job = {.call = index,
-                      .move = TRACE_NONE,
-                      .device = trace_device_of(sim->trace, call),
-                      .copy.route = COPY_ON_DEVICE};
+    struct job *job;
 
     if (call->op == TRACE_MIGRATE) {
         end_migration(sim, index);
         return;
     }
+    job = take_job(sim, index, TRACE_NONE, trace_device_of(sim->trace, call));
     progress_charge(sim, index, TIMELINE_MOVE, sim_now_ns(sim));
-    times->alone_ns = sim_date(plan_job(sim, &job));
-    if (job.copy.means == COPY_INLINE) {
-        times->engine = TIMELINE_NO_ENGINE;
-    } else if (job.copy.bytes > 0 || job.launch.work.groups > 0) {
+    times->alone_ns = sim_date(plan_job(sim, job));
+    if (job->copy.means != COPY_INLINE &&
+        (job->copy.bytes > 0 || job->launch.work.groups > 0)) {
         if (sim->device->has_contention && !sim->launches->overtakes[index]) {
             route(sim, job);
             return;
         }
         times->engine =
-            job.copy.route == COPY_ON_DEVICE
+            job->copy.route == COPY_ON_DEVICE
                 ? TIMELINE_COMPUTE
                 : TIMELINE_FIRST_COPY_ENGINE +
-                      copy_route_uses(job.copy.route, COPY_LINK_READS);
+                      copy_route_uses(job->copy.route, COPY_LINK_READS);
     }
+    drop_job(sim, job);
     progress_end(sim, index,
                  sim_date((double)(times->start_ns + times->alone_ns)));
 }
@@ -135,10 +164,11 @@ static struct timeline_move *move_at(const struct sim *sim, uint32_t move)
 
 void processor_issue_move(struct sim *sim, uint32_t move, struct copy_plan copy)
 {
-    route(sim, (struct job){.call = TRACE_NONE,
-                            .move = move,
-                            .device = move_at(sim, move)->device,
-                            .copy = copy});
+    struct job *job =
+        take_job(sim, TRACE_NONE, move, move_at(sim, move)->device);
+
+    job->copy = copy;
+    route(sim, job);
 }
 
 void processor_note_start(struct sim *sim, const struct job *job,
@@ -185,5 +215,5 @@ void processor_note_end(struct sim *sim, struct job *job)
     } else {
         progress_end(sim, job->call, sim_now_ns(sim));
     }
-    g_free(job);
+    drop_job(sim, job);
 }

@@ -115,7 +115,7 @@ static void take_down(struct sim *sim)
     }
     agenda_free(sim->agenda);
     moves_free(sim->moves);
-    g_free(sim->arrivals.entries);
+    processor_clear(sim);
     g_free(sim->nodes);
     g_free(sim->threads);
     g_free(sim->devices);

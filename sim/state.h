@@ -88,6 +88,7 @@ struct sim {
     uint32_t first_woken;      /* calls to look at again, listed as waiters */
     struct agenda_actor *processor;
     struct heap arrivals; /* commands on their way to the processor */
+    GList *spare_jobs;
     struct moves *moves;
     double wake_ns;
     int64_t active_ns;   /* the latest enqueue; only in lock step */
@@ -137,6 +138,7 @@ static inline void progress_charge(struct sim *sim, uint32_t call,
 
 /* processor.c */
 extern const struct agenda_engine processor_engine;
+void processor_clear(struct sim *sim);
 void processor_receive(struct sim *sim, uint32_t call);
 /* For a command whose buffers are in place. */
 void processor_issue(struct sim *sim, uint32_t call);
@@ -146,7 +148,7 @@ void processor_note_start(struct sim *sim, const struct job *job,
                           unsigned engine, enum timeline_reason reason);
 /* Widens a complete command's times to those that its event would report. */
 void processor_note_report(struct sim *sim, uint32_t call);
-/* Frees the job. */
+/* The job is gone after this. */
 void processor_note_end(struct sim *sim, struct job *job);
 
 /* moves.c */

@@ -1,31 +1,36 @@
 #include "sim/traffic.h"
 
 #include "sim/platform.h"
+#include "traces/hash.h"
 
 #include <string.h>
 
-#define MAX_REMEMBERED 4096
+#define REMEMBERED_BITS 12
 /* The solver takes rates near its precision for zero. */
 #define LEAST_SOLVED_BYTES_PER_NS 1e-6
+
+/* Loops meet the same flows again and again. */
+struct solution {
+    size_t count;
+    struct platform_flow flows[]; /* as they were asked for, and then granted */
+};
 
 struct traffic {
     const struct device *device;
     double capacities[COPY_RESOURCES];
-    GPtrArray *flows;
-    GHashTable *solutions; /* loops meet the same flows again and again */
+    struct traffic_flow *flows[PLATFORM_MAX_FLOWS];
+    size_t count;
+    struct solution *solutions[1 << REMEMBERED_BITS]; /* by a hash */
 };
 
 struct traffic *traffic_new(const struct device *device)
 {
-    struct traffic *traffic = g_new(struct traffic, 1);
+    struct traffic *traffic = g_new0(struct traffic, 1);
 
     traffic->device = device;
     for (enum copy_resource resource = 0; resource < COPY_RESOURCES; resource++)
         traffic->capacities[resource] =
             copy_capacity_bytes_per_ns(device, resource);
-    traffic->flows = g_ptr_array_new();
-    traffic->solutions = g_hash_table_new_full(
-        g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, g_free);
     return traffic;
 }
 
@@ -33,19 +38,24 @@ void traffic_free(struct traffic *traffic)
 {
     if (!traffic)
         return;
-    g_ptr_array_unref(traffic->flows);
-    g_hash_table_unref(traffic->solutions);
+    for (size_t i = 0; i < G_N_ELEMENTS(traffic->solutions); i++)
+        g_free(traffic->solutions[i]);
     g_free(traffic);
 }
 
 void traffic_add(struct traffic *traffic, struct traffic_flow *flow)
 {
-    g_ptr_array_add(traffic->flows, flow);
+    traffic->flows[traffic->count++] = flow;
 }
 
 void traffic_remove(struct traffic *traffic, struct traffic_flow *flow)
 {
-    g_ptr_array_remove(traffic->flows, flow);
+    size_t kept = 0;
+
+    for (size_t i = 0; i < traffic->count; i++)
+        if (traffic->flows[i] != flow)
+            traffic->flows[kept++] = traffic->flows[i];
+    traffic->count = kept;
 }
 
 static bool is_oversubscribed(const struct traffic *traffic,
@@ -64,22 +74,33 @@ static bool is_oversubscribed(const struct traffic *traffic,
     return false;
 }
 
+static size_t hash_flows(const struct platform_flow *flows, size_t count)
+{
+    uint64_t hash = 0, bits;
+
+    for (size_t i = 0; i < count; i++) {
+        memcpy(&bits, &flows[i].bytes_per_ns, sizeof bits);
+        hash = hash_mix(hash ^ hash >> 32, bits + flows[i].route);
+    }
+    return hash >> (64 - REMEMBERED_BITS);
+}
+
 static void solve(struct traffic *traffic, struct platform_flow *flows,
                   size_t count)
 {
     size_t bytes = count * sizeof *flows;
-    g_autoptr(GBytes) question = g_bytes_new(flows, bytes);
-    const void *answer = g_hash_table_lookup(traffic->solutions, question);
+    struct solution **slot = &traffic->solutions[hash_flows(flows, count)];
 
-    if (answer) {
-        memcpy(flows, answer, bytes);
+    if (*slot && (*slot)->count == count &&
+        memcmp((*slot)->flows, flows, bytes) == 0) {
+        memcpy(flows, (*slot)->flows + count, bytes);
         return;
     }
+    *slot = g_realloc(*slot, sizeof **slot + 2 * bytes);
+    (*slot)->count = count;
+    memcpy((*slot)->flows, flows, bytes);
     platform_share(traffic->device, flows, count);
-    if (g_hash_table_size(traffic->solutions) == MAX_REMEMBERED)
-        g_hash_table_remove_all(traffic->solutions);
-    g_hash_table_insert(traffic->solutions, g_steal_pointer(&question),
-                        g_memdup2(flows, bytes));
+    memcpy((*slot)->flows + count, flows, bytes);
 }
 
 static void grant(struct traffic_flow *flow, double bytes_per_ns)
@@ -96,10 +117,10 @@ void traffic_share(struct traffic *traffic)
     size_t count = 0;
     unsigned staged = 0;
 
-    for (guint i = 0; i < traffic->flows->len; i++)
-        staged += ((struct traffic_flow *)traffic->flows->pdata[i])->is_staged;
-    for (guint i = 0; i < traffic->flows->len; i++) {
-        struct traffic_flow *flow = traffic->flows->pdata[i];
+    for (size_t i = 0; i < traffic->count; i++)
+        staged += traffic->flows[i]->is_staged;
+    for (size_t i = 0; i < traffic->count; i++) {
+        struct traffic_flow *flow = traffic->flows[i];
         double wanted =
             MIN(flow->wanted_bytes_per_ns, traffic->capacities[COPY_MEMORY]);
 

@@ -1,6 +1,8 @@
 /* Reads what a command works on: a kernel and its arguments, or buffers. */
 #include "traces/reader.h"
 
+#include "traces/hash.h"
+
 #include <string.h>
 
 static void read_arg(struct reader *reader, char *text, struct trace_arg *arg)
@@ -73,23 +75,23 @@ static uint32_t read_profile(struct reader *reader, uint32_t kernel,
 
 static uint32_t *shared_slot(uint32_t *slots, uint64_t hash)
 {
-    return &slots[reader_mix(hash, 0) >> (64 - READER_SHARED_BITS)];
+    return &slots[hash_mix(hash, 0) >> (64 - READER_SHARED_BITS)];
 }
 
 /* Loops make the same few launches again and again. */
 static uint32_t share_launch(struct reader *reader, struct trace_launch launch)
 {
     struct trace *trace = reader->trace;
-    uint64_t hash = reader_mix(launch.kernel, (uint64_t)launch.time_ns);
+    uint64_t hash = hash_mix(launch.kernel, (uint64_t)launch.time_ns);
     uint32_t *shared;
 
-    hash = reader_mix(reader_mix(hash, launch.shape.global[0]),
-                      launch.shape.offset[0]);
+    hash = hash_mix(hash_mix(hash, launch.shape.global[0]),
+                    launch.shape.offset[0]);
     for (guint i = 0; i < reader->args->len; i++) {
         const struct trace_arg *arg =
             &g_array_index(reader->args, struct trace_arg, i);
 
-        hash = reader_mix(hash, arg->value + arg->buffer);
+        hash = hash_mix(hash, arg->value + arg->buffer);
     }
     shared = shared_slot(reader->shared_launches, hash);
     return *shared =
@@ -139,13 +141,13 @@ static uint32_t add_transfer(struct reader *reader, enum trace_op op,
                              const struct trace_transfer *transfer)
 {
     GArray *all = reader->trace->transfers;
-    uint64_t hash = reader_mix(transfer->place.buffer, transfer->bytes);
+    uint64_t hash = hash_mix(transfer->place.buffer, transfer->bytes);
     uint32_t *shared; /* plus 1 */
 
-    hash = reader_mix(hash, transfer->place.offset_bytes +
-                                transfer->destination.buffer);
+    hash = hash_mix(hash, transfer->place.offset_bytes +
+                              transfer->destination.buffer);
     shared = shared_slot(reader->shared_transfers,
-                         reader_mix(hash, transfer->host.offset_bytes));
+                         hash_mix(hash, transfer->host.offset_bytes));
     if (op <= TRACE_FILL && *shared &&
         is_same_transfer(transfer,
                          TRACE_AT(reader->trace, transfer, *shared - 1)))

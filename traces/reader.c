@@ -1,5 +1,7 @@
 #include "traces/reader.h"
 
+#include "traces/hash.h"
+
 #include <string.h>
 
 static const char *const namespace_words[READER_NAMESPACES] = {
@@ -163,8 +165,8 @@ uint32_t reader_lookup(struct reader *reader, enum reader_namespace space,
 {
     uint64_t letters = letters_of(name);
     struct reader_recent *recent =
-        &reader->recent[space]
-                       [reader_mix(0, letters) >> (64 - READER_RECENT_BITS)];
+        &reader
+             ->recent[space][hash_mix(0, letters) >> (64 - READER_RECENT_BITS)];
     uint32_t index;
 
     if (letters && recent->letters == letters)

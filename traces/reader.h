@@ -61,12 +61,6 @@ struct reader {
     bool has_ended;
 };
 
-/* A step of Fibonacci hashing, whose top bits are the good ones. */
-static inline uint64_t reader_mix(uint64_t hash, uint64_t value)
-{
-    return (hash + value) * UINT64_C(0x9e3779b97f4a7c15);
-}
-
 void reader_fail(struct reader *reader, const char *format, ...)
     G_GNUC_PRINTF(2, 3);
 
