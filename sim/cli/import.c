@@ -2,6 +2,7 @@
 #include "traces/import/import.h"
 #include "devices/load.h"
 #include "sim/cli/cli.h"
+#include "sim/cli/import_gpu.h"
 #include "sim/cli/report.h"
 #include "traces/draft.h"
 #include "traces/write.h"
@@ -19,7 +20,7 @@ static bool adopt_machine(struct trace *trace, const struct device *machine,
     g_autofree char *path = g_canonicalize_filename(name, NULL);
 
     if (!machine->model)
-        return FAIL(error, "--recorded-on: %s names no model", name);
+        return FAIL(error, "%s names no model", name);
     for (guint i = 0; i < trace->devices->len; i++) {
         struct trace_device *device = TRACE_AT(trace, device, i);
 
@@ -27,7 +28,7 @@ static bool adopt_machine(struct trace *trace, const struct device *machine,
             return FAIL(error, "--recorded-on: the trace is not a GPU's");
         if (device->units && device->units != machine->compute.units)
             return FAIL(error,
-                        "--recorded-on: %s has %" PRIu64 " compute units, but "
+                        "%s has %" PRIu64 " compute units, but "
                         "the trace's GPU has %" PRIu64,
                         name, machine->compute.units, device->units);
         device->model = trace_intern(trace, machine->model);
@@ -35,6 +36,35 @@ static bool adopt_machine(struct trace *trace, const struct device *machine,
     trace->origin.machine = trace_intern(
         trace, g_file_test(name, G_FILE_TEST_IS_REGULAR) ? path : name);
     return true;
+}
+
+static bool lacks_machine(const struct trace *trace)
+{
+    const struct trace_device *gpu;
+    g_autoptr(Device) known = NULL;
+
+    if (!trace_is_cuda(trace) || trace->origin.machine)
+        return false;
+    gpu = TRACE_AT(trace, device, 0);
+    /* No one file describes several kinds. */
+    for (guint i = 1; i < trace->devices->len; i++)
+        if (g_strcmp0(gpu[i].model, gpu->model) != 0 ||
+            gpu[i].units != gpu->units)
+            return false;
+    known = gpu->model ? device_load_model(gpu->model) : NULL;
+    return !known || (gpu->units && gpu->units != known->compute.units);
+}
+
+/* Returns the path of the device file. */
+static char *adopt_own_gpu(struct trace *trace, const struct import_gpu *gpu,
+                           const char *output, GError **error)
+{
+    g_autofree char *path = import_gpu_describe(trace, gpu, output, error);
+    g_autoptr(Device) machine = path ? device_load(path, error) : NULL;
+
+    return machine && adopt_machine(trace, machine, path, error)
+               ? g_steal_pointer(&path)
+               : NULL;
 }
 
 static void warn_of_times(const struct trace *trace, GPtrArray *warnings)
@@ -54,12 +84,10 @@ static void warn_of_times(const struct trace *trace, GPtrArray *warnings)
     }
 }
 
-static void describe(const struct trace *trace, const char *path)
+static void describe(const struct trace *trace, const char *path,
+                     const char *own_gpu)
 {
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
-    const char *model =
-        trace->devices->len ? TRACE_AT(trace, device, 0)->model : NULL;
-    g_autoptr(Device) known = model ? device_load_model(model) : NULL;
     guint commands = 0;
 
     for (guint i = 0; i < trace->calls->len; i++)
@@ -67,12 +95,12 @@ static void describe(const struct trace *trace, const char *path)
     printf("%s, from %s: commands %u, queues %u, threads %u, kernels %u\n",
            path, trace->origin.tool, commands, trace->queues->len,
            trace->threads->len, trace->kernels->len);
+    if (own_gpu)
+        printf("Its GPU is not in the catalogue. To run it on that GPU, use -d "
+               "%s\n",
+               own_gpu);
     summary_add_trace_warnings(trace, warnings);
     warn_of_times(trace, warnings);
-    if (trace_is_cuda(trace) && !known && !trace->origin.machine)
-        g_ptr_array_add(warnings,
-                        g_strdup("its GPU is not in the catalogue; name the "
-                                 "nearest device with --recorded-on"));
     report_warnings(warnings);
 }
 
@@ -80,6 +108,8 @@ static bool import(const struct request *request, GStrv words, GError **error)
 {
     g_autoptr(Device) machine = NULL;
     g_autoptr(Trace) trace = NULL;
+    g_autofree char *own_gpu = NULL;
+    struct import_gpu gpu = {0};
 
     if (g_strv_length(words) != 1 || !request->output)
         return MISUSE(error,
@@ -92,11 +122,13 @@ static bool import(const struct request *request, GStrv words, GError **error)
     if (!trace_can_write(request->output, error) ||
         (request->machine &&
          !(machine = device_load(request->machine, error))) ||
-        !(trace = import_read(*words, error)) ||
+        !(trace = import_read(*words, &gpu, error)) ||
         (machine && !adopt_machine(trace, machine, request->machine, error)) ||
+        (lacks_machine(trace) &&
+         !(own_gpu = adopt_own_gpu(trace, &gpu, request->output, error))) ||
         !trace_write(trace, request->output, error))
         return false;
-    describe(trace, request->output);
+    describe(trace, request->output, own_gpu);
     return true;
 }
 

@@ -43,7 +43,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     else if (g_strcmp0(reader, "trace") == 0)
         trace = trace_read(path, false, &error);
     else
-        trace = import_read(path, &error);
+        trace = import_read(path, &(struct import_gpu){0}, &error);
     g_assert_true((device || trace) != (error != NULL));
     if (trace)
         check_round_trip(trace);

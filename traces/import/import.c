@@ -34,13 +34,27 @@ static bool read_opening(const char *path, char *text, unsigned bytes,
     return true;
 }
 
-struct trace *import_read(const char *path, GError **error)
+static bool read_any(struct trace *trace, const char *opening,
+                     struct import_gpu *gpu, GError **error)
+{
+    if (!is_json(opening))
+        return cliloader_read(trace, error);
+    if (strstr(opening, "\"clintercept_start_time\""))
+        return FAIL(error,
+                    "%s: this is cliloader's Chrome trace, which has no wait "
+                    "lists or buffers; expected its call log. " CLILOADER_HOW,
+                    trace->path);
+    return kineto_read(trace, gpu, error);
+}
+
+struct trace *import_read(const char *path, struct import_gpu *gpu,
+                          GError **error)
 {
     g_autoptr(Trace) trace = trace_new(path);
     char opening[4096] = "";
 
     if (!read_opening(path, opening, sizeof opening - 1, error) ||
-        !(is_json(opening) ? kineto_read : cliloader_read)(trace, error))
+        !read_any(trace, opening, gpu, error))
         return NULL;
     if (trace->calls->len > TRACE_MAX_CALLS ||
         trace->threads->len > TRACE_MAX_THREADS ||

@@ -5,6 +5,16 @@
 
 #include "traces/trace.h"
 
-struct trace *import_read(const char *path, GError **error);
+/* What the file says of its first GPU beyond the trace's model and units. A
+ * figure is 0 if it says nothing, and unchecked otherwise. */
+struct import_gpu {
+    int64_t simd_width, items_per_unit, registers_per_unit;
+    int64_t local_per_unit_bytes, memory_bytes;
+    bool is_amd;
+};
+
+/* `gpu` starts as zeros. */
+struct trace *import_read(const char *path, struct import_gpu *gpu,
+                          GError **error);
 
 #endif

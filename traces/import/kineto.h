@@ -7,9 +7,10 @@
 #define TRACES_IMPORT_KINETO_H
 
 #include "traces/import/builder.h"
+#include "traces/import/import.h"
 
 /* Fills an empty trace from the file that it names. */
-bool kineto_read(struct trace *trace, GError **error);
+bool kineto_read(struct trace *trace, struct import_gpu *gpu, GError **error);
 
 enum kineto_category {
     KINETO_KERNEL,
@@ -49,12 +50,14 @@ struct kineto_event {
 struct kineto_device {
     int64_t id, units;
     const char *name;
+    struct import_gpu gpu;
 };
 
 struct kineto_file {
     const char *path;
     GArray *events, *devices;
     GStringChunk *names;
+    int64_t units; /* as a kernel's figures imply, or 0 */
 };
 
 /* A call that orders work, or one piece of work with the call that made it. */
@@ -77,7 +80,12 @@ GArray *kineto_arrange(struct kineto_file *file, struct trace *trace,
                        GError **error);
 
 void kineto_convert(const struct kineto_file *file, const GArray *steps,
-                    struct trace *trace);
+                    struct trace *trace, struct import_gpu *gpu);
+
+static inline double kineto_groups(const struct kineto_event *kernel)
+{
+    return (double)kernel->grid[0] * kernel->grid[1] * kernel->grid[2];
+}
 
 static inline int64_t kineto_end_ns(const struct kineto_event *event)
 {

@@ -171,7 +171,7 @@ static int by_start(const void *a, const void *b)
 
 static int64_t blocks_until_ns(const struct kineto_event *work)
 {
-    double groups = (double)work->grid[0] * work->grid[1] * work->grid[2];
+    double groups = kineto_groups(work);
 
     return groups > 0 && groups <= MAX_HARMLESS_GROUPS ? 0
                                                        : kineto_end_ns(work);
@@ -306,18 +306,18 @@ GArray *kineto_arrange(struct kineto_file *file, struct trace *trace,
     return arranger.steps;
 }
 
-bool kineto_read(struct trace *trace, GError **error)
+bool kineto_read(struct trace *trace, struct import_gpu *gpu, GError **error)
 {
     g_autoptr(GArray) events =
         g_array_new(FALSE, FALSE, sizeof(struct kineto_event));
     g_autoptr(GArray) devices =
         g_array_new(FALSE, FALSE, sizeof(struct kineto_device));
     g_autoptr(GStringChunk) names = g_string_chunk_new(4096);
-    struct kineto_file file = {trace->path, events, devices, names};
+    struct kineto_file file = {trace->path, events, devices, names, 0};
     g_autoptr(GArray) steps =
         kineto_parse(&file, error) ? kineto_arrange(&file, trace, error) : NULL;
 
     if (steps)
-        kineto_convert(&file, steps, trace);
+        kineto_convert(&file, steps, trace, gpu);
     return steps != NULL;
 }

@@ -3,28 +3,40 @@
 
 #include <inttypes.h>
 
+/* ROCm numbers its events' devices otherwise than their properties. */
+static struct kineto_device properties_of(const struct kineto_file *file,
+                                          int64_t id)
+{
+    struct kineto_device found = {.units = file->units, .name = ""};
+
+    for (guint i = 0; i < file->devices->len; i++) {
+        const struct kineto_device *device =
+            &g_array_index(file->devices, struct kineto_device, i);
+
+        if (i == 0 || device->id == id)
+            found = *device;
+    }
+    return found;
+}
+
 static uint32_t find_device(struct converter *converter, int64_t id)
 {
     struct trace *trace = converter->builder.trace;
-    const GArray *known = converter->file->devices;
     uint32_t index = builder_lookup(converter->devices, (uint64_t)id);
+    struct kineto_device properties;
     struct trace_device device = {0};
     char name[32];
 
     if (index != TRACE_NONE)
         return index;
+    properties = properties_of(converter->file, id);
     g_snprintf(name, sizeof name, "gpu%" PRId64, id);
     device.name = builder_name(&converter->builder, name);
-    /* ROCm numbers its events' devices otherwise than their properties. */
-    for (guint i = 0; i < known->len; i++) {
-        const struct kineto_device *properties =
-            &g_array_index(known, struct kineto_device, i);
-
-        if (i == 0 || properties->id == id) {
-            device.model = trace_intern(trace, properties->name);
-            device.units = (uint64_t)properties->units;
-        }
-    }
+    if (*properties.name)
+        device.model = trace_intern(trace, properties.name);
+    device.units = (uint64_t)properties.units;
+    if (converter->gpu && trace->devices->len == 0)
+        *converter->gpu = properties.gpu;
     builder_bind(converter->devices, (uint64_t)id, trace->devices->len);
     g_array_append_val(trace->devices, device);
     return trace->devices->len - 1;
@@ -117,7 +129,7 @@ static void clear_stream(void *data)
 /* Returns the delays that it saw. */
 static struct delays convert(const struct kineto_file *file,
                              const GArray *steps, const struct delays *typical,
-                             struct trace *trace)
+                             struct trace *trace, struct import_gpu *gpu)
 {
     g_autoptr(GArray) streams =
         g_array_new(FALSE, FALSE, sizeof(struct stream));
@@ -127,6 +139,7 @@ static struct delays convert(const struct kineto_file *file,
         g_array_new(FALSE, FALSE, sizeof(struct trace_arg));
     struct delays seen = {0};
     struct converter converter = {.file = file,
+                                  .gpu = gpu,
                                   .typical = typical,
                                   .seen = &seen,
                                   .streams = streams,
@@ -136,9 +149,9 @@ static struct delays convert(const struct kineto_file *file,
                                   .recorded_ns = NEVER,
                                   .working_streams =
                                       count_working_streams(steps)};
-    GHashTable **tables[] = {&converter.queues, &converter.devices,
+    GHashTable **tables[] = {&converter.queues,  &converter.devices,
                              &converter.records, &converter.last_queues,
-                             &converter.queries};
+                             &converter.queries, &converter.kernels};
 
     g_array_set_clear_func(streams, clear_stream);
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
@@ -165,18 +178,31 @@ static struct delays rehearse(const struct kineto_file *file,
 {
     g_autoptr(Trace) draft = trace_new(file->path);
 
-    return convert(file, steps, &typical, draft);
+    return convert(file, steps, &typical, draft, NULL);
+}
+
+static bool calls_hip(const GArray *steps)
+{
+    for (guint i = 0; i < steps->len; i++) {
+        const struct kineto_event *call =
+            g_array_index(steps, struct kineto_step, i).call;
+
+        if (call)
+            return g_str_has_prefix(call->name, "hip");
+    }
+    return false;
 }
 
 /* The first rehearsal measures the gaps, and the second the wake, which depends
  * on them. */
 void kineto_convert(const struct kineto_file *file, const GArray *steps,
-                    struct trace *trace)
+                    struct trace *trace, struct import_gpu *gpu)
 {
     struct delays typical =
         rehearse(file, steps, rehearse(file, steps, (struct delays){0}));
 
-    convert(file, steps, &typical, trace);
+    convert(file, steps, &typical, trace, gpu);
+    gpu->is_amd = gpu->simd_width == 64 || calls_hip(steps);
     trace->origin =
         (struct trace_origin){.tool = "kineto",
                               .wake_ns = MAX(0, mean_ns(typical.wake, 0)),

@@ -50,13 +50,15 @@ struct stream {
 struct converter {
     struct builder builder;
     const struct kineto_file *file;
+    struct import_gpu *gpu; /* NULL in a rehearsal */
     const struct delays *typical;
     struct delays *seen;
     GArray *streams; /* by queue */
     GArray *markers; /* milestones */
     GArray *no_args;
     GHashTable *queues, *devices;
-    GHashTable *records;     /* by correlation: an index of `markers` */
+    GHashTable *kernels; /* by the address of a name: the latest of that name */
+    GHashTable *records; /* by correlation: an index of `markers` */
     GHashTable *last_queues; /* by thread */
     GHashTable *queries;     /* by thread: the first step of a loop of them */
     int64_t doubt_ns;        /* that of every stream */

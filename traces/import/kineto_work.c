@@ -12,14 +12,34 @@
 /* Half of the launches that a stream takes before it blocks the caller. */
 #define DEEP_BACKLOG 512
 
+/* Names run to kilobytes, so each is looked into only when its figures change.
+ */
+static uint32_t find_kernel(struct converter *converter,
+                            const struct kineto_event *work)
+{
+    struct builder *builder = &converter->builder;
+    uint32_t index = builder_lookup(converter->kernels, (uintptr_t)work->name);
+    const struct trace_kernel *known =
+        index == TRACE_NONE ? NULL : TRACE_AT(builder->trace, kernel, index);
+    struct builder_kernel kernel = {work->name, NULL, (uint64_t)work->registers,
+                                    (uint64_t)work->local_bytes, 0};
+    g_autofree char *stem = NULL;
+    const char *name;
+
+    if (known && known->registers == kernel.registers &&
+        known->local_bytes == kernel.local_bytes)
+        return index;
+    name = signature_from_name(work->name);
+    kernel.stem = stem = g_strndup(name, strcspn(name, "<("));
+    index = builder_kernel(builder, &kernel);
+    builder_bind(converter->kernels, (uintptr_t)work->name, index);
+    return index;
+}
+
 static uint32_t describe_launch(struct converter *converter,
                                 const struct kineto_event *work)
 {
     struct builder *builder = &converter->builder;
-    const char *name = signature_from_name(work->name);
-    g_autofree char *stem = g_strndup(name, strcspn(name, "<("));
-    struct builder_kernel kernel = {work->name, stem, (uint64_t)work->registers,
-                                    (uint64_t)work->local_bytes, 0};
     struct trace_shape shape = {0};
 
     for (int i = 0; i < 3; i++) {
@@ -34,7 +54,7 @@ static uint32_t describe_launch(struct converter *converter,
         shape = (struct trace_shape){.global = {1, 1, 1}};
     }
     return builder_add_launch(
-        builder, builder_kernel(builder, &kernel),
+        builder, find_kernel(converter, work),
         (struct trace_launch){.shape = shape, .time_ns = TRACE_NO_TIME},
         converter->no_args);
 }
