@@ -32,12 +32,28 @@ static bool is_within(const json_t *event, const json_t *slice)
            time_of(event, "ts") < time_of(slice, "ts") + time_of(slice, "dur");
 }
 
-/* One line for each event, after checking that no slice starts within another
- * of its track, and that each end of an arrow has a slice. */
+/* The innermost slice around an event, or NULL. */
+static const json_t *slice_around(const json_t *events, const json_t *event)
+{
+    const json_t *found = NULL;
+
+    for (size_t i = 0; i < json_array_size(events); i++) {
+        const json_t *slice = json_array_get(events, i);
+
+        if (is_within(event, slice) &&
+            (!found || time_of(slice, "ts") > time_of(found, "ts")))
+            found = slice;
+    }
+    return found;
+}
+
+/* One line for each event, after checking that only a return starts within
+ * another slice, and that each arrow leads from a slice to no earlier one. */
 static const char *export_events(const char *arguments)
 {
     g_autoptr(GString) lines = g_string_new(NULL);
     json_t *root, *events;
+    int64_t left_ns = 0;
 
     succeed("cpsim export %s -o e.json", arguments);
     root = json_load_file("e.json", 0, NULL);
@@ -47,12 +63,15 @@ static const char *export_events(const char *arguments)
         g_autofree char *details =
             json_dumps(json_object_get(event, "args"), JSON_COMPACT);
         char phase = *text_of(event, "ph");
-        int slices = 0;
+        const json_t *slice = slice_around(events, event);
 
-        for (size_t n = 0; n < json_array_size(events); n++)
-            slices += is_within(event, json_array_get(events, n));
         if (strchr("Xsf", phase))
-            assert_int_equal(slices, phase != 'X');
+            assert_int_equal(slice != NULL,
+                             phase != 'X' ||
+                                 strcmp(text_of(event, "name"), "return") == 0);
+        if (phase == 'f')
+            assert_true(time_of(slice, "ts") >= left_ns);
+        left_ns = time_of(slice, "ts");
         g_string_append_printf(lines, "%c %s %ld+%ld %s\n", phase,
                                text_of(event, "name"), time_of(event, "ts"),
                                time_of(event, "dur"), details ? details : "");
@@ -109,6 +128,9 @@ TEST(graphviz_gets_each_kind_of_edge_and_names_as_text)
                "cpsim-trace 1\nqueue q\nrepeat 500\nmarker q\nend\n");
     assert_contains(succeed("cpsim export e.trace -o e.dot").err,
                     "--first 100");
+    write_file("e.trace", "cpsim-trace 1\n");
+    assert_contains(shell("cpsim export e.trace -o e.dot").err,
+                    "nothing to export");
 }
 
 #define MAX_OPERATIONS 4096

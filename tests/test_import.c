@@ -281,6 +281,95 @@ TEST(rocm_has_its_sizes_on_the_calls)
     assert_contains(trace, "write stream0 memory blocking");
 }
 
+TEST(a_blocking_copy_waits_for_the_stream_that_held_it_up)
+{
+    IMPORT(launch(10, 8, 16, 1000, SMALL), call("cudaEventRecord", 20, 1),
+           call("cudaStreamWaitEvent", 25, 1),
+           copy("Memcpy DtoH (Device -> Pageable)", 30, 995, 1018, 2, 4));
+    /* The one gap of 2 us stands for the launch's latency too. */
+    assert_near(total_us("h100 host.blocking=0"), 1 + 1010, 0.01);
+    assert_contains(
+        succeed("cpsim run k.trace -d h100 --no-db --what-if faster=k:2").out,
+        "Total time     511.");
+}
+
+TEST(loading_a_module_is_no_cost_of_a_launch)
+{
+    assert_contains(IMPORT(call("cudaLaunchKernel", 10, 50000),
+                           kernel(10, 7, 50011, 9, SMALL)),
+                    "think 49900000ns\nlaunch stream7 k cost=100000ns");
+}
+
+TEST(a_bare_list_of_events_will_do)
+{
+    write_file("k.json", format("[%s{}]", launch(10, 7, 16, 100, SMALL)));
+    assert_contains(succeed("cpsim import k.json -o k.trace").out,
+                    "commands 1,");
+}
+
+TEST(kinetos_own_faults_of_json_change_nothing)
+{
+    const char *last = launch(30, 7, 117, 1, SMALL);
+    const char *clean = IMPORT(launch(10, 7, 16, 100, SMALL), last);
+
+    assert_string_equal(
+        IMPORT("\n  {\n    \"cat\": \"python_function\", \"name\": "
+               "\"{\"device\": \"cpu\"}(1): f\t]\",\n    \"args\": {\n    }\n"
+               "  },\n  {\"name\": \"a \"b\" \\\" c\\\\\"},\n"
+               /* Its brace is elsewhere, so the next one is not its own. */
+               "  {\n    \"cat\": \"cpu_op\"},\n  {\n    \"cat\": \"ac2g\"\n"
+               "  },",
+               launch(10, 7, 16, 100,
+                      SMALL
+                      ", \"shared memory\": N/A, \"blocks per SM\": inf,"),
+               last),
+        clean);
+}
+
+TEST(a_string_may_be_longer_than_a_block)
+{
+    g_autofree char *padding = g_strnfill(5 << 20, 'x');
+
+    assert_contains(IMPORT(launch(10, 7, 16, 100,
+                                  format("\"x\": \"%s\", " GRID(7), padding))),
+                    "global=7168");
+}
+
+TEST(a_gpu_that_the_catalogue_lacks_gets_a_device_file)
+{
+    const char *path = "nvidia-x--1-30units.ini", *text;
+
+    write_file(
+        "k.json",
+        format(
+            "{\"deviceProperties\": [{\"id\": 0, \"name\": \"NVIDIA X\\n"
+            "\\u00231\", \"numSms\": 30, \"maxThreadsPerMultiprocessor\": "
+            "1024, \"sharedMemPerMultiprocessor\": 65536, \"warpSize\": -1}],"
+            " \"traceEvents\": [%s%s]}",
+            launch(10, 7, 16, 400, GRID(60)),
+            copy("Memcpy HtoD (Pinned -> Device)", 20, 5, 417, 1000, 8000000)));
+    assert_contains(succeed("cpsim import k.json -o k.trace").out, path);
+    text = read_file(path);
+    assert_contains(text, "extends = t4\n");
+    assert_contains(text, "link.write_bandwidth = 8.00GB/s (measured");
+    assert_near(total_us(path), 1407, 0.01);
+    assert_near(total_us(format("%s compute.units=15", path)), 1807, 0.01);
+    assert_near(total_us(format("%s link.bandwidth=4GB/s", path)), 2407, 5);
+    write_file(path, format("%scompute.clock = 1GHz (assumed: mine)\n", text));
+    succeed("cpsim import k.json -o k.trace");
+    assert_contains(read_file(path), "mine");
+}
+
+TEST(with_no_properties_the_kernels_describe_the_gpu)
+{
+    write_file("k.json",
+               format("[%s]", launch(10, 7, 16, 400,
+                                     GRID(1) ", \"blocks per SM\": 0.012500, "
+                                             "\"shared memory\": 200000")));
+    succeed("cpsim import k.json -o k.trace");
+    assert_near(total_us("unnamed-nvidia-gpu-80units.ini"), 406, 0.01);
+}
+
 TEST(answers_that_need_buffers_are_refused)
 {
     IMPORT(launch(10, 7, 16, 100, SMALL), launch(20, 7, 117, 100, SMALL));
@@ -296,7 +385,12 @@ TEST(a_bad_file_is_named_and_nothing_is_lost)
 {
     static const char *const cases[][2] = {
         {"", "found neither JSON nor logged calls"},
-        {"{\"traceEvents\": [{\"cat\": \"kern", "premature EOF"},
+        {"{\"traceEvents\": [{\"cat\": \"kern", "ends within a string"},
+        {"{\"traceEvents\": [{}", "ends too soon"},
+        {"{\"traceEvents\": [{}}", "byte 19: this bracket is out of place"},
+        {"{\"traceEvents\": [{{}}]}", "a key is missing"},
+        {"{\"traceEvents\": [:]}", "a value is missing"},
+        {"{\"traceEvents\": []}{}", "more after the end"},
         {"{\"traceEvents\": [{\"cat\": \"cpu_op\"}]}", "ProfilerActivity.CUDA"},
         {"{\"traceEvents\": [{\"cat\": \"kernel\", \"ts\": 1}]}",
          "lacks its ts or dur"},
@@ -385,6 +479,13 @@ void test_import(struct tally *tally)
         cmocka_unit_test(a_kernel_that_overtook_another_does_so_again),
         cmocka_unit_test(what_the_profiler_lost_is_named),
         cmocka_unit_test(rocm_has_its_sizes_on_the_calls),
+        cmocka_unit_test(a_blocking_copy_waits_for_the_stream_that_held_it_up),
+        cmocka_unit_test(loading_a_module_is_no_cost_of_a_launch),
+        cmocka_unit_test(a_bare_list_of_events_will_do),
+        cmocka_unit_test(kinetos_own_faults_of_json_change_nothing),
+        cmocka_unit_test(a_string_may_be_longer_than_a_block),
+        cmocka_unit_test(a_gpu_that_the_catalogue_lacks_gets_a_device_file),
+        cmocka_unit_test(with_no_properties_the_kernels_describe_the_gpu),
         cmocka_unit_test(answers_that_need_buffers_are_refused),
         cmocka_unit_test(a_bad_file_is_named_and_nothing_is_lost),
         cmocka_unit_test(gzip_and_a_byte_order_mark_change_nothing),

@@ -1,6 +1,7 @@
 /* Writes the dependency graph in the DOT language. */
 #include "analysis/export/export.h"
 
+#include "traces/import/signature.h"
 #include "traces/quantity.h"
 
 #define MAX_LABEL_LETTERS 48
@@ -47,7 +48,7 @@ static void put_node(const struct export_source *source, uint32_t index,
 
     gzprintf(file, "  c%u [%s, label=\"%u: %s ", index, shape_of(call->op),
              index, trace_op_word(call->op));
-    put_text(file, trace_call_subject(trace, call));
+    put_text(file, signature_from_name(trace_call_subject(trace, call)));
     gzputs(file, "\\n");
     put_text(file, call->queue == TRACE_NONE
                        ? trace->threads->pdata[call->thread]

@@ -229,6 +229,21 @@ static void put_arrow(struct writer *writer, const char *name, struct spot from,
     }
 }
 
+/* Perfetto turns an arrow so that it leaves the slice that began first. So a
+ * host's wait ends with a slice of its own, for arrows to point at. */
+static struct spot put_return(struct writer *writer, uint32_t index)
+{
+    struct spot spot = writer->calls[index];
+
+    if (spot.track == 0)
+        return spot;
+    spot.start_ns = writer->source->timeline->calls[index].returned_ns - 1;
+    open_event(writer, "X", "return", spot);
+    put_time(writer, "dur", 1);
+    yajl_gen_map_close(writer->json);
+    return spot;
+}
+
 /* The order of an in-order queue shows without arrows. */
 static void put_arrows(struct writer *writer, uint32_t index)
 {
@@ -240,10 +255,9 @@ static void put_arrows(struct writer *writer, uint32_t index)
     struct spot to = writer->runs[index];
 
     put_arrow(writer, "enqueue", writer->calls[index], to);
-    if (!trace_is_command(call->op) && source->timeline) {
-        to = writer->calls[index];
-        to.start_ns = source->timeline->calls[index].returned_ns - 1;
-    }
+    if (!trace_is_command(call->op) && source->timeline &&
+        source->order->firsts[index] < source->order->firsts[index + 1])
+        to = put_return(writer, index);
     for (uint32_t i = source->order->firsts[index];
          i < source->order->firsts[index + 1]; i++) {
         struct order_edge edge = source->order->edges[i];

@@ -79,6 +79,9 @@ static bool choose_window(const struct request *request,
     gint64 left = is_limited ? USUAL_GRAPH_COMMANDS : request->count;
     bool has_times = source->timeline != NULL;
 
+    if (trace->calls->len == 0)
+        return FAIL(error, "%s has no calls, so there is nothing to export",
+                    trace->path);
     if (request->first >= trace->calls->len)
         return FAIL(error,
                     "%s has %u calls, so none has the id %" G_GINT64_FORMAT,

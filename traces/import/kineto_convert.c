@@ -3,6 +3,9 @@
 
 #include <inttypes.h>
 
+/* A longer launch loaded its module, or its thread was interrupted. */
+#define MAX_LAUNCH_NS 100000
+
 /* ROCm numbers its events' devices otherwise than their properties. */
 static struct kineto_device properties_of(const struct kineto_file *file,
                                           int64_t id)
@@ -75,17 +78,25 @@ uint32_t kineto_add(struct converter *converter, const struct kineto_step *step,
     struct builder_dates dates = {
         step->call ? (uint64_t)step->call->thread : UINT64_MAX,
         step->call ? step->call->start_ns : step->date_ns, returned_ns};
+    int64_t most_ns = call.op == TRACE_LAUNCH && !step->is_in_graph
+                          ? MAX_LAUNCH_NS
+                          : UINT32_MAX,
+            cost_ns;
+    uint32_t index;
 
     dates.entered_ns =
         MAX(dates.entered_ns,
             builder_returned_ns(&converter->builder, dates.thread));
     paid_ns = MAX(paid_ns, dates.entered_ns);
-    /* What is too long for a cost is think time. */
-    dates.entered_ns = MAX(dates.entered_ns, paid_ns - UINT32_MAX);
     dates.returned_ns = MAX(returned_ns, paid_ns);
+    cost_ns = MAX(1, paid_ns - dates.entered_ns);
     trace_edit_aside(converter->builder.trace, &call)->cost_ns =
-        (uint32_t)MAX(1, paid_ns - dates.entered_ns);
-    return builder_add_call(&converter->builder, dates, call);
+        (uint32_t)MIN(cost_ns, most_ns);
+    index = builder_add_call(&converter->builder, dates, call);
+    /* What is too long for a cost is think time. */
+    TRACE_AT(converter->builder.trace, call, index)->think_ns +=
+        MAX(0, cost_ns - most_ns);
+    return index;
 }
 
 guint kineto_count_ended(const struct stream *stream, int64_t enqueued_ns,

@@ -30,7 +30,8 @@ static uint32_t find_kernel(struct converter *converter,
         known->local_bytes == kernel.local_bytes)
         return index;
     name = signature_from_name(work->name);
-    kernel.stem = stem = g_strndup(name, strcspn(name, "<("));
+    stem = g_strndup(name, strcspn(name, "<("));
+    kernel.stem = stem;
     index = builder_kernel(builder, &kernel);
     builder_bind(converter->kernels, (uintptr_t)work->name, index);
     return index;
@@ -223,6 +224,15 @@ static int64_t find_enqueued_ns(const struct kineto_step *step,
                : kineto_end_ns(step->call);
 }
 
+/* A blocking call shows no date from which its copy was free to start, so work
+ * that ended just before that start may have held it up. */
+static int64_t find_blocked_ns(const struct kineto_step *step,
+                               int64_t enqueued_ns)
+{
+    return MIN(enqueued_ns, MAX(step->call->start_ns + MAX_GAP_NS / 2,
+                                step->work->start_ns - MAX_GAP_NS));
+}
+
 /* If a command was free to start and nothing stood in its way, then the
  * profiler lost some work. A stand-in keeps the stream for as long. */
 static void fill_hole(struct converter *converter,
@@ -270,9 +280,14 @@ void kineto_add_work(struct converter *converter,
         converter->doubt_ns = stream->doubt_ns = step->date_ns;
     if (step->call && !(call.flags & TRACE_BLOCKING))
         wait_for_room(converter, step, stream);
-    kineto_resolve_doubt(converter, step, call.queue, enqueued_ns,
+    kineto_resolve_doubt(converter, step, call.queue,
+                         call.flags & TRACE_BLOCKING
+                             ? find_blocked_ns(step, enqueued_ns)
+                             : enqueued_ns,
                          work->start_ns);
-    if (!(call.flags & TRACE_BLOCKING))
+    if (call.flags & TRACE_BLOCKING)
+        enqueued_ns = find_enqueued_ns(step, &call, stream, 0);
+    else
         fill_hole(converter, step, call.queue, enqueued_ns);
     gap_ns = find_gap_ns(converter, step, call.op, stream,
                          stream->ready.end_ns > enqueued_ns);
