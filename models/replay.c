@@ -50,25 +50,26 @@ double replay_call_ns(const struct launches *launches,
                                               launches->trace, call));
 }
 
-static double delay_ns(const struct device *device, const struct trace *trace,
-                       const struct trace_call *call, enum latency_lane after)
+static double delay_ns(const struct device *device,
+                       const struct latency *latency, enum latency_lane after)
 {
-    struct latency latency = latency_of(device, trace, call);
-
-    return latency_between_ns(device, after, latency.lane) +
-           latency.timestamp_ns + latency.own_ns;
+    return latency_between_ns(device, after, latency->lane) +
+           latency->timestamp_ns + latency->own_ns;
 }
 
 double replay_latency_ns(const struct launches *launches,
-                         const struct trace_call *call, enum latency_lane after)
+                         const struct trace_call *call,
+                         const struct latency *latency, enum latency_lane after)
 {
-    double model_ns = delay_ns(launches->device, launches->trace, call, after);
-    uint32_t latency_ns = trace_aside_of(launches->trace, call)->latency_ns;
+    double model_ns = delay_ns(launches->device, latency, after);
+    uint32_t measured_ns = trace_aside_of(launches->trace, call)->latency_ns;
+    struct latency on_basis;
 
-    return latency_ns == 0 ? model_ns
-                           : scaled(latency_ns, model_ns,
-                                    delay_ns(basis_of(launches),
-                                             launches->trace, call, after));
+    if (measured_ns == 0)
+        return model_ns;
+    on_basis = latency_of(basis_of(launches), launches->trace, call);
+    return scaled(measured_ns, model_ns,
+                  delay_ns(basis_of(launches), &on_basis, after));
 }
 
 /* A measured latency runs from the very end of the command before. */

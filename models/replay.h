@@ -16,9 +16,11 @@ bool replay_find_basis(struct launches *launches, GError **error);
 double replay_call_ns(const struct launches *launches,
                       const struct trace_call *call);
 
-/* From a command's turn to its engine, after a prerequisite in that lane. */
+/* From a command's turn to its engine, after a prerequisite in that lane.
+ * `latency` is the model's, on the target. */
 double replay_latency_ns(const struct launches *launches,
                          const struct trace_call *call,
+                         const struct latency *latency,
                          enum latency_lane after);
 
 double replay_signal_ns(const struct launches *launches,

@@ -257,32 +257,32 @@ void units_measure(struct units *units)
     struct units_launch *launch;
 
     for (launch = units->first_resident; launch; launch = launch->next_resident)
-        launch->groups_per_ns = 0;
+        launch->running = 0;
     for (const struct cell *cell = units->cells;
          cell < units->cells + units->count; cell++)
         for (guint i = 0; i < cell->count && !units->is_pooled; i++)
-            cell->batches[i].launch->groups_per_ns +=
+            cell->batches[i].launch->running +=
                 (double)(int64_t)(cell->batches[i].groups * cell->units) *
                 cell->speed;
     for (launch = units->first_resident; launch;
          launch = launch->next_resident) {
-        double starts;
+        double starts_ns;
 
         if (units->is_pooled)
-            launch->groups_per_ns =
-                (double)launch->resident * units->cells->speed;
-        launch->groups_per_ns =
-            launch->work.group_ns > 0
-                ? launch->groups_per_ns / launch->work.group_ns
-                : 0;
-        starts = launch->groups_per_ns * launch->work.interval_ns;
-        launch->pace = starts > 1 ? 1 / starts : 1;
+            launch->running = (double)launch->resident * units->cells->speed;
+        starts_ns = launch->running * launch->work.interval_ns;
+        launch->pace = starts_ns > launch->work.group_ns
+                           ? launch->work.group_ns / starts_ns
+                           : 1;
     }
 }
 
 double units_bytes_per_ns(const struct units_launch *launch)
 {
-    return launch->groups_per_ns * launch->pace * launch->work.group_bytes;
+    return launch->work.group_bytes == 0
+               ? 0
+               : launch->running / launch->work.group_ns * launch->pace *
+                     launch->work.group_bytes;
 }
 
 double units_next_change_ns(const struct units *units,
@@ -294,7 +294,7 @@ double units_next_change_ns(const struct units *units,
      * for this long there is a group for every refill. */
     if (placing && placing->resident && placing->unplaced > placing->resident)
         steady_ns = (double)(placing->unplaced - placing->resident) /
-                    (placing->groups_per_ns * placing->pace);
+                    (placing->running * placing->pace) * placing->work.group_ns;
     for (const struct cell *cell = units->cells;
          cell < units->cells + units->count; cell++) {
         for (const struct batch *batch = cell->batches;

@@ -14,7 +14,7 @@
 struct units_launch {
     struct kernel_work work;
     uint64_t unplaced, resident; /* groups */
-    double groups_per_ns;        /* that end, at a pace of 1 */
+    double running; /* groups, each counted by the speed of its unit */
     double pace; /* below 1 while the dispatch rate or the memory holds it up */
     /* For units.c. */
     struct units_launch *next_resident;
@@ -35,7 +35,7 @@ void units_place(struct units *units, struct units_launch *launch);
 bool units_lack_only_local_memory(const struct units *units,
                                   const struct units_launch *launch);
 
-/* Updates groups_per_ns of each resident launch, and sets its pace to what the
+/* Updates `running` of each resident launch, and sets its pace to what the
  * dispatch rate allows. */
 void units_measure(struct units *units);
 

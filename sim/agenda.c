@@ -127,16 +127,22 @@ static void unblock(struct agenda_actor *actor)
     }
 }
 
+/* SimGrid runs actors in rounds, and puts a released one just before its
+ * releaser. So a release is left to the next in the round, which lines engines
+ * up in the order of their handovers: then one round serves them all. */
 static void await_turn(struct agenda_actor *self, int yields)
 {
     const struct agenda *agenda = self->agenda;
 
-    while (agenda->running && agenda->running != self) {
-        self->is_blocked = yields-- <= 0;
-        if (self->is_blocked)
-            sg_sem_acquire(self->turn);
-        else
+    for (int i = 0; agenda->running && agenda->running != self; i++) {
+        if (agenda->running->is_blocked && i > 0) {
+            unblock(agenda->running);
+        } else if (i < yields) {
             sg_actor_yield();
+        } else {
+            self->is_blocked = true;
+            sg_sem_acquire(self->turn);
+        }
     }
 }
 
@@ -150,11 +156,8 @@ bool agenda_sleep(struct agenda_actor *self)
          agenda->running && !needs_own_turn(agenda->running);
          choose_next(agenda))
         agenda->running->engine->step(agenda->running->data);
-    if (agenda->running)
-        unblock(agenda->running);
-    else
-        for (guint i = 0; i < agenda->actors->len; i++)
-            unblock(agenda->actors->pdata[i]);
+    for (guint i = 0; !agenda->running && i < agenda->actors->len; i++)
+        unblock(agenda->actors->pdata[i]);
     await_turn(self, PATIENT_YIELDS);
     return agenda->running != NULL;
 }

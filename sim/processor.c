@@ -12,7 +12,7 @@ void processor_receive(struct sim *sim, uint32_t index)
     progress_charge(
         sim, index, TIMELINE_LATENCY,
         sim_date((double)times->start_ns +
-                 replay_latency_ns(sim->launches, call, node->lane)));
+                 replay_latency_ns(sim->launches, call, &latency, node->lane)));
     if (latency.lane != LATENCY_HOST)
         node->lane = (uint8_t)latency.lane;
     heap_push(&sim->arrivals,

@@ -105,17 +105,20 @@ static bool find_line(struct lines *lines, size_t *bytes, GError **error)
 bool lines_next(struct lines *lines, struct line *line, GError **error)
 {
     size_t bytes;
+    char *end;
 
     if (!find_line(lines, &bytes, error))
         return false;
     line->text = lines->buffer->str + lines->taken_bytes;
+    end = line->text + bytes;
     line->number = ++lines->number;
-    line->is_ended = line->text[bytes] != '\0';
-    lines->follows_return = line->text[bytes] == '\r';
+    line->is_ended = *end != '\0';
+    lines->follows_return = *end == '\r';
     lines->taken_bytes += bytes + line->is_ended;
-    line->text[bytes] = '\0';
+    *end = '\0';
     if (line->number == 1 && g_str_has_prefix(line->text, "\ufeff"))
         line->text += strlen("\ufeff");
+    line->bytes = (size_t)(end - line->text);
     return true;
 }
 

@@ -10,6 +10,7 @@
 
 struct line {
     char *text; /* the caller may change it; valid until the next line */
+    size_t bytes;
     uint32_t number;
     bool is_ended; /* false if the file stops in the middle of it */
 };

@@ -1,7 +1,7 @@
 /* The outline of a trace file: its header, statements, repeats and end. */
 #include "traces/read.h"
 
-#include "traces/lines.h"
+#include "traces/feed.h"
 #include "traces/reader.h"
 
 #include <string.h>
@@ -96,13 +96,14 @@ static const struct verb {
 
 /* A statement inside a repeat, kept to be read again. */
 struct kept {
-    struct statement statement;
-    uint64_t rounds;  /* of a `repeat` */
+    struct statement statement; /* which owns its array of parts */
+    uint64_t rounds;            /* of a `repeat` */
     uint32_t partner; /* a `repeat` and its `end` point at each other */
 };
 
 struct outline {
     struct reader reader;
+    struct statement last; /* only its line, for faults at the end */
     GArray *kept;
     GStringChunk *kept_text;
     uint32_t open[MAX_REPEAT_DEPTH];
@@ -156,22 +157,10 @@ static void refuse_label(struct reader *reader)
                     reader->statement->label);
 }
 
-/* TRACE_OPS if the statement is no call. */
-static enum trace_op find_op(const struct statement *statement)
-{
-    /* Half the lines of a recording are these. */
-    enum trace_op op =
-        is_verb(statement, trace_op_word(TRACE_THINK)) ? TRACE_THINK : 0;
-
-    while (op < TRACE_OPS && !is_verb(statement, trace_op_word(op)))
-        op++;
-    return op;
-}
-
 static void run_statement(struct reader *reader,
                           const struct statement *statement)
 {
-    enum trace_op op = find_op(statement);
+    enum trace_op op = statement->op;
 
     begin_statement(reader, statement);
     if (op < TRACE_OPS) {
@@ -246,16 +235,42 @@ static void close_repeat(struct outline *outline, struct kept *kept)
         outline->kept->len;
 }
 
+static const char *keep_text(struct outline *outline, const char *text)
+{
+    return text ? g_string_chunk_insert(outline->kept_text, text) : NULL;
+}
+
+static struct statement copy_statement(struct outline *outline,
+                                       struct statement statement)
+{
+    const struct statement_part *parts = statement.parts;
+
+    statement.label = keep_text(outline, statement.label);
+    statement.verb = keep_text(outline, statement.verb);
+    statement.parts = g_new(struct statement_part, statement.part_count);
+    for (unsigned i = 0; i < statement.part_count; i++)
+        statement.parts[i] =
+            (struct statement_part){keep_text(outline, parts[i].key),
+                                    keep_text(outline, parts[i].value)};
+    return statement;
+}
+
+static void clear_kept(void *kept)
+{
+    g_free(((struct kept *)kept)->statement.parts);
+}
+
 /* Counts before unrolling, so that an endless trace is refused at once. */
 static void keep_statement(struct outline *outline,
                            const struct statement *statement)
 {
     struct reader *reader = &outline->reader;
-    struct kept kept = {.statement = *statement, .partner = TRACE_NONE};
+    struct kept kept = {.statement = copy_statement(outline, *statement),
+                        .partner = TRACE_NONE};
 
     begin_statement(reader, statement);
     outline->repeated_statements += outline->rounds[outline->depth];
-    if (find_op(statement) < TRACE_THINK)
+    if (statement->op < TRACE_THINK)
         outline->repeated_calls += outline->rounds[outline->depth];
     if (outline->repeated_calls > TRACE_MAX_CALLS ||
         outline->repeated_statements > MAX_REPEATED_STATEMENTS)
@@ -289,35 +304,12 @@ static void read_header(struct reader *reader, const char *problem)
                     format, TRACE_FORMAT);
 }
 
-static bool is_valid(const char *text)
-{
-    return !text || g_utf8_validate(text, -1, NULL);
-}
-
-/* A comment may be in any encoding. */
-static bool is_utf8(const struct statement *statement)
-{
-    if (statement->is_ascii)
-        return true;
-    for (unsigned i = 0; i < MIN(statement->part_count, STATEMENT_MAX_PARTS);
-         i++)
-        if (!is_valid(statement->parts[i].key) ||
-            !is_valid(statement->parts[i].value))
-            return false;
-    return is_valid(statement->label) && is_valid(statement->verb);
-}
-
-static void read_line(struct outline *outline, const struct line *line,
-                      struct statement *statement)
+static void read_line(struct outline *outline, const struct feed_line *line)
 {
     struct reader *reader = &outline->reader;
-    const char *problem = statement_split(
-        outline->depth ? g_string_chunk_insert(outline->kept_text, line->text)
-                       : line->text,
-        statement);
-    bool is_text = is_utf8(statement);
+    const struct statement *statement = &line->statement;
+    const char *problem = line->problem;
 
-    statement->line = line->number;
     begin_statement(reader, statement);
     /* A recording that stops in mid-line may have lost digits. */
     if (!statement->verb || (!line->is_ended && reader->trace->is_cut_short &&
@@ -325,41 +317,46 @@ static void read_line(struct outline *outline, const struct line *line,
         return;
     if (!outline->has_header)
         read_header(reader, problem);
-    else if (problem || !is_text)
+    else if (problem || !statement->is_utf8)
         reader_fail(reader, "%s",
-                    is_text ? problem
-                            : "found another encoding; expected UTF-8 text");
+                    statement->is_utf8
+                        ? problem
+                        : "found another encoding; expected UTF-8 text");
     else if (reader->has_ended)
         reader_fail(reader,
                     "found \"%.80s\"; expected nothing after "
                     "end-of-trace",
                     statement->verb);
-    else if (outline->depth || is_verb(statement, "repeat") ||
-             is_verb(statement, "end"))
+    else if (outline->depth ||
+             (statement->op == TRACE_OPS &&
+              (is_verb(statement, "repeat") || is_verb(statement, "end"))))
         keep_statement(outline, statement);
     else
         run_statement(reader, statement);
     outline->has_header = true;
 }
 
-static void read_lines(struct outline *outline, struct lines *lines,
-                       struct statement *statement)
+static void read_lines(struct outline *outline, struct lines *lines)
 {
     struct reader *reader = &outline->reader;
-    struct line line;
+    struct feed *feed = feed_open(lines);
+    const struct feed_line *line;
 
-    while (!reader->error && lines_next(lines, &line, &reader->error))
-        read_line(outline, &line, statement);
-    begin_statement(reader, statement);
+    while (!reader->error && (line = feed_next(feed, &reader->error))) {
+        outline->last.line = line->statement.line;
+        read_line(outline, line);
+    }
+    feed_close(feed);
+    begin_statement(reader, &outline->last);
     if (lines_were_truncated(lines) && !reader->trace->is_recorded)
         reader_fail(reader, "the gzip data stops here; expected a whole file");
     if (!outline->has_header)
         reader_fail(reader, "the file is empty; expected \"cpsim-trace %d\"",
                     TRACE_FORMAT);
     if (outline->depth && !reader->error) {
-        statement->line = g_array_index(outline->kept, struct kept,
-                                        outline->open[outline->depth - 1])
-                              .statement.line;
+        outline->last.line = g_array_index(outline->kept, struct kept,
+                                           outline->open[outline->depth - 1])
+                                 .statement.line;
         reader_fail(reader, "this repeat is left open; expected \"end\"");
     }
     if (!reader->error)
@@ -372,8 +369,10 @@ static void open_outline(struct outline *outline, struct trace *trace)
 
     *outline = (struct outline){.reader.trace = trace,
                                 .reader.open_profile = TRACE_NONE,
+                                .last.line = 1,
                                 .rounds = {1}};
     outline->kept = g_array_new(FALSE, FALSE, sizeof(struct kept));
+    g_array_set_clear_func(outline->kept, clear_kept);
     outline->kept_text = g_string_chunk_new(4096);
     for (int i = 0; i < READER_NAMESPACES; i++)
         reader->names[i] = g_hash_table_new(g_str_hash, g_str_equal);
@@ -413,13 +412,12 @@ struct trace *trace_read(const char *path, bool with_hash, GError **error)
         with_hash ? g_checksum_new(G_CHECKSUM_SHA256) : NULL;
     g_autoptr(Lines) lines = lines_open(path, checksum, error);
     g_autoptr(Trace) trace = trace_new(path);
-    struct statement statement = {.line = 1};
     struct outline outline;
 
     if (!lines)
         return NULL;
     open_outline(&outline, trace);
-    read_lines(&outline, lines, &statement);
+    read_lines(&outline, lines);
     close_outline(&outline);
     if (outline.reader.error) {
         g_propagate_error(error, outline.reader.error);

@@ -79,11 +79,13 @@ unsigned reader_flags(struct reader *reader, const struct words_flag *table,
 void reader_refuse_leftovers(struct reader *reader)
 {
     unsigned first = (unsigned)__builtin_ctz(~reader->used_parts);
-    const struct statement_part *part = &reader->statement->parts[first];
+    const struct statement_part *part;
 
-    if (first < reader->statement->part_count)
-        reader_fail(reader, "\"%.80s%s\" is unknown or repeated here",
-                    part->key ? part->key : part->value, part->key ? "=" : "");
+    if (first >= reader->statement->part_count)
+        return;
+    part = &reader->statement->parts[first];
+    reader_fail(reader, "\"%.80s%s\" is unknown or repeated here",
+                part->key ? part->key : part->value, part->key ? "=" : "");
 }
 
 double reader_parse(struct reader *reader, const char *text,

@@ -162,6 +162,31 @@ static inline char *scan_part(struct scanner *scanner, char **key)
     return word;
 }
 
+static enum trace_op find_op(const char *verb)
+{
+    /* Half the lines of a recording are these. */
+    enum trace_op op =
+        statement_is_word(verb, trace_op_word(TRACE_THINK)) ? TRACE_THINK : 0;
+
+    while (op < TRACE_OPS && !statement_is_word(verb, trace_op_word(op)))
+        op++;
+    return op;
+}
+
+static bool is_valid(const char *text)
+{
+    return !text || g_utf8_validate(text, -1, NULL);
+}
+
+static bool is_utf8(const struct statement *statement)
+{
+    for (unsigned i = 0; i < statement->part_count; i++)
+        if (!is_valid(statement->parts[i].key) ||
+            !is_valid(statement->parts[i].value))
+            return false;
+    return is_valid(statement->label) && is_valid(statement->verb);
+}
+
 const char *statement_split(char *text, struct statement *statement)
 {
     struct scanner scanner = {.in = skip_blanks(text)};
@@ -170,17 +195,19 @@ const char *statement_split(char *text, struct statement *statement)
     statement->label = statement->verb = NULL;
     statement->part_count = 0;
     statement->key_bits = statement->bare_parts = 0;
-    statement->is_ascii = true;
+    statement->is_utf8 = true;
     if (*scanner.in == '\0' || *scanner.in == '#')
         return NULL;
     statement->verb = lower_case(scan_part(&scanner, &key));
     statement->label = key;
+    statement->op = find_op(statement->verb);
     while (!scanner.is_done && !scanner.problem) {
         struct statement_part *part = &statement->parts[statement->part_count];
 
-        if (statement->part_count++ == STATEMENT_MAX_PARTS)
+        if (statement->part_count == STATEMENT_MAX_PARTS)
             return "too many words; expected one statement on a line, and "
                    "commas between the names of a list";
+        statement->part_count++;
         part->value = scan_part(&scanner, &key);
         part->key = key ? lower_case(key) : NULL;
         if (key && *key)
@@ -188,6 +215,6 @@ const char *statement_split(char *text, struct statement *statement)
         if (!key)
             statement->bare_parts |= 1U << (statement->part_count - 1);
     }
-    statement->is_ascii = !scanner.is_unusual;
+    statement->is_utf8 = !scanner.is_unusual || is_utf8(statement);
     return scanner.problem;
 }

@@ -2,8 +2,7 @@
 #ifndef TRACES_STATEMENT_H
 #define TRACES_STATEMENT_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "traces/trace.h"
 
 #define STATEMENT_MAX_PARTS 24
 
@@ -15,13 +14,14 @@ struct statement_part {
 struct statement {
     const char *label; /* or NULL */
     const char *verb;  /* in lower case; NULL if the line is blank */
-    struct statement_part parts[STATEMENT_MAX_PARTS];
+    struct statement_part *parts;
     unsigned part_count;
     uint32_t line;
+    enum trace_op op; /* TRACE_OPS if the statement is no call */
     /* These spare a search for what the statement does not have. */
     uint64_t key_bits;
     uint32_t bare_parts; /* a bit for each part with no key */
-    bool is_ascii;       /* if false, it may still be */
+    bool is_utf8;        /* but for a comment, which may be in any encoding */
 };
 
 /* `key` is not empty. Keys may share a bit. */
@@ -39,8 +39,8 @@ static inline bool statement_is_word(const char *text, const char *word)
     return false;
 }
 
-/* Cuts `text` up in place, and points `statement` into it. Returns what is
- * wrong with the line, or NULL. */
+/* Cuts `text` up in place, and points `statement` into it. Its `parts` must
+ * have room for the most. Returns what is wrong with the line, or NULL. */
 const char *statement_split(char *text, struct statement *statement);
 
 #endif
