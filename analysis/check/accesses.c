@@ -207,3 +207,12 @@ bool access_extents_overlap(const struct access_extent *one,
     }
     return false;
 }
+
+bool accesses_overlap(const struct trace *trace, const struct access *one,
+                      const struct access *other)
+{
+    struct access_extent first = access_extent_of(trace, one);
+    struct access_extent second = access_extent_of(trace, other);
+
+    return access_extents_overlap(&first, &second);
+}

@@ -88,4 +88,8 @@ bool access_extent_has_gaps(const struct access_extent *extent);
 bool access_extents_overlap(const struct access_extent *one,
                             const struct access_extent *other);
 
+/* For two accesses to one memory. */
+bool accesses_overlap(const struct trace *trace, const struct access *one,
+                      const struct access *other);
+
 #endif

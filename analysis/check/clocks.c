@@ -45,6 +45,7 @@ static uint32_t new_node(struct clocks *clocks, uint32_t shift,
     node->serial = ++clocks->last_serial;
     node->joined = joined;
     node->owners = 1;
+    node->author = clocks->author;
     node->shift = shift;
     memcpy(node->slots, slots, sizeof node->slots);
     return clock;
@@ -58,6 +59,7 @@ static uint32_t make_own(struct clocks *clocks, uint32_t clock)
 
     if (node->owners == 1) {
         node->serial = ++clocks->last_serial;
+        node->author = clocks->author;
         return clock;
     }
     node->owners -= clock != 0;
@@ -116,28 +118,44 @@ static bool are_equal(const uint32_t *one, const uint32_t *other)
     return difference == 0;
 }
 
-static uint32_t join_slots(struct clocks *clocks, uint32_t one, uint32_t other);
+/* A whole clock, and the part of it that is being joined. */
+struct part {
+    uint32_t whole, clock;
+};
+
+static uint32_t join_slots(struct clocks *clocks, struct part older,
+                           struct part newer);
 
 /* Returns one of the two where it can, and else a new clock with no owner.
  * NOLINTNEXTLINE(misc-no-recursion) */
-static inline uint32_t join(struct clocks *clocks, uint32_t one, uint32_t other)
+static inline uint32_t join(struct clocks *clocks, struct part one,
+                            struct part other)
 {
-    const struct clock_node *nodes = clocks->nodes;
+    const struct clock_node *mine = &clocks->nodes[one.clock];
+    const struct clock_node *its = &clocks->nodes[other.clock];
 
-    if (!other || one == other || nodes[one].joined == nodes[other].serial)
-        return one;
-    if (!one || nodes[other].joined == nodes[one].serial)
-        return other;
-    return join_slots(clocks, one, other);
+    if (!other.clock || mine == its || mine->joined == its->serial)
+        return one.clock;
+    if (!one.clock || its->joined == mine->serial)
+        return other.clock;
+    if (mine->shift > 0 || one.clock != one.whole) {
+        if (clocks->knows(clocks, one.whole, its->author))
+            return one.clock;
+        if (clocks->knows(clocks, other.whole, mine->author))
+            return other.clock;
+    }
+    return mine->serial < its->serial ? join_slots(clocks, one, other)
+                                      : join_slots(clocks, other, one);
 }
 
 /* Of equal clocks it returns the older, so that they come to share their parts.
  * NOLINTNEXTLINE(misc-no-recursion) */
-static uint32_t join_slots(struct clocks *clocks, uint32_t one, uint32_t other)
+static uint32_t join_slots(struct clocks *clocks, struct part first,
+                           struct part second)
 {
-    bool is_older = clock_serial(clocks, one) < clock_serial(clocks, other);
-    uint32_t older = is_older ? one : other, newer = is_older ? other : one;
-    uint32_t shift = MAX(clocks->nodes[one].shift, clocks->nodes[other].shift);
+    uint32_t older = first.clock, newer = second.clock;
+    uint32_t shift =
+        MAX(clocks->nodes[older].shift, clocks->nodes[newer].shift);
     uint32_t old[CLOCK_SLOTS], new[CLOCK_SLOTS], slots[CLOCK_SLOTS], result;
 
     spread(clocks, older, shift, old);
@@ -147,7 +165,8 @@ static uint32_t join_slots(struct clocks *clocks, uint32_t one, uint32_t other)
             slots[i] = MAX(old[i], new[i]);
     else
         for (unsigned i = 0; i < CLOCK_SLOTS; i++)
-            slots[i] = join(clocks, old[i], new[i]);
+            slots[i] = join(clocks, (struct part){first.whole, old[i]},
+                            (struct part){second.whole, new[i]});
     if (are_equal(slots, old)) {
         clocks->nodes[older].joined = clock_serial(clocks, newer);
         return older;
@@ -165,7 +184,8 @@ static uint32_t join_slots(struct clocks *clocks, uint32_t one, uint32_t other)
 
 uint32_t clock_join(struct clocks *clocks, uint32_t clock, uint32_t other)
 {
-    uint32_t result = join(clocks, clock, other);
+    uint32_t result =
+        join(clocks, (struct part){clock, clock}, (struct part){other, other});
 
     if (result != clock) {
         clock_share(clocks, result);

@@ -4,6 +4,7 @@
 #ifndef ANALYSIS_CHECK_CLOCKS_H
 #define ANALYSIS_CHECK_CLOCKS_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #define CLOCK_BITS 4
@@ -13,7 +14,8 @@ struct clock_node {
     uint64_t serial;
     uint64_t joined; /* the serial of a clock that adds nothing to this one */
     uint32_t owners;
-    uint32_t shift; /* each slot spans 1 << shift entries */
+    uint32_t author; /* the last to change it or its parts */
+    uint32_t shift;  /* each slot spans 1 << shift entries */
     /* Values if `shift` is 0, and else clocks with a smaller one. */
     uint32_t slots[CLOCK_SLOTS];
 };
@@ -22,6 +24,11 @@ struct clocks {
     struct clock_node *nodes;
     uint32_t count, room, first_free;
     uint64_t last_serial;
+    /* The owner names the call whose clock it is changing, and says whether a
+     * clock has all that an author's has. Joins then pass over old parts. */
+    uint32_t author;
+    bool (*knows)(const struct clocks *clocks, uint32_t clock, uint32_t author);
+    const void *data;
 };
 
 void clocks_init(struct clocks *clocks);

@@ -15,13 +15,12 @@ struct fold {
 
 static guint hash_fold(const void *data)
 {
-    uint32_t words[sizeof(struct fold) / sizeof(uint32_t)];
-    guint hash = 0;
+    uint64_t words[sizeof(struct fold) / sizeof(uint64_t)], hash = 0;
 
     memcpy(words, data, sizeof words);
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
-        hash = hash * 1000003 + words[i];
-    return hash;
+        hash = (hash + words[i]) * 0x9e3779b97f4a7c15U;
+    return (guint)(hash >> 32 ^ hash);
 }
 
 static gboolean is_same_fold(const void *one, const void *other)
@@ -56,6 +55,38 @@ void findings_free(struct findings *findings)
     g_ptr_array_unref(findings->all);
     g_hash_table_unref(findings->folds);
     g_free(findings);
+}
+
+static struct finding *keep(struct findings *findings, struct finding finding)
+{
+    struct finding *kept = g_memdup2(&finding, sizeof finding);
+
+    findings->counts[finding.severity]++;
+    g_ptr_array_add(findings->all, kept);
+    return kept;
+}
+
+struct findings *findings_copy(const struct findings *findings,
+                               const struct trace *trace)
+{
+    struct findings *copy = findings_new(trace);
+    GHashTableIter folds;
+    void *fold, *number;
+
+    for (guint i = 0; i < findings->all->len; i++) {
+        struct finding *finding =
+            keep(copy, *(struct finding *)findings->all->pdata[i]);
+
+        finding->message = g_strdup(finding->message);
+        finding->fix = g_strdup(finding->fix);
+    }
+    g_hash_table_iter_init(&folds, findings->folds);
+    while (g_hash_table_iter_next(&folds, &fold, &number))
+        g_hash_table_insert(copy->folds, g_memdup2(fold, sizeof(struct fold)),
+                            number);
+    copy->are_too_many = findings->are_too_many;
+    copy->tells_queues_apart = findings->tells_queues_apart;
+    return copy;
 }
 
 static struct fold fold_of(const struct findings *findings, const char *message,
@@ -106,15 +137,6 @@ static char *fill_in(const struct trace *trace, const char *pattern,
     return g_string_free(text, FALSE);
 }
 
-static struct finding *keep(struct findings *findings, struct finding finding)
-{
-    struct finding *kept = g_memdup2(&finding, sizeof finding);
-
-    findings->counts[finding.severity]++;
-    g_ptr_array_add(findings->all, kept);
-    return kept;
-}
-
 void findings_add(struct findings *findings, const struct finding_form *form,
                   uint32_t call, uint32_t other, uint32_t buffer)
 {
@@ -122,17 +144,18 @@ void findings_add(struct findings *findings, const struct finding_form *form,
     struct finding finding = {form->severity, form->kind, {call, other},
                               buffer,         TRACE_NONE, .count = 1};
     struct fold fold = fold_of(findings, form->message, &finding);
-    struct finding *same = g_hash_table_lookup(findings->folds, &fold);
+    guint same = GPOINTER_TO_UINT(g_hash_table_lookup(findings->folds, &fold));
 
     if (same) {
-        same->count++;
+        ((struct finding *)findings->all->pdata[same - 1])->count++;
     } else if (findings->counts[form->severity] >= FINDINGS_MAX) {
         findings->are_too_many = true;
     } else {
         finding.message = fill_in(trace, form->message, &finding);
         finding.fix = fill_in(trace, form->fix, &finding);
+        keep(findings, finding);
         g_hash_table_insert(findings->folds, g_memdup2(&fold, sizeof fold),
-                            keep(findings, finding));
+                            GUINT_TO_POINTER(findings->all->len));
     }
 }
 
@@ -165,6 +188,7 @@ static int compare_findings(const void *a, const void *b)
 
 void findings_sort(struct findings *findings)
 {
+    g_hash_table_remove_all(findings->folds);
     g_ptr_array_sort(findings->all, compare_findings);
 }
 

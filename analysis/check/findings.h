@@ -28,10 +28,13 @@ struct findings {
     uint32_t counts[FINDING_SEVERITIES];
     bool are_too_many;       /* some were left out */
     bool tells_queues_apart; /* even at one site; the owner may set it */
-    GHashTable *folds;
+    GHashTable *folds;       /* places in `all`, plus 1 */
 };
 
 struct findings *findings_new(const struct trace *trace);
+/* To go on with, for a copy of their trace. */
+struct findings *findings_copy(const struct findings *findings,
+                               const struct trace *trace);
 void findings_free(struct findings *findings);
 typedef struct findings Findings;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Findings, findings_free)
@@ -48,7 +51,8 @@ void findings_add(struct findings *findings, const struct finding_form *form,
 void findings_add_fault(struct findings *findings,
                         const struct finding_form *form, uint32_t fault);
 
-/* Errors first, and then in the order of the trace. */
+/* Errors first, and then in the order of the trace. Nothing more is folded into
+ * them. */
 void findings_sort(struct findings *findings);
 
 const char *finding_severity_word(enum finding_severity severity);

@@ -79,8 +79,9 @@ static void look_ahead(struct precedence *precedence)
             continue;
         latest = MAX(latest, index);
         count_uses(precedence, precedence->order, index, index < latest);
-        if (precedence->options.additions)
-            count_uses(precedence, precedence->options.additions, index, true);
+        for (const struct order *const *more = precedence->options.additions;
+             more && *more; more++)
+            count_uses(precedence, *more, index, true);
     }
     for (uint32_t i = 0; trace->threads->len > 1 && i < trace->calls->len;
          i++) {
@@ -90,6 +91,14 @@ static void look_ahead(struct precedence *precedence)
         for (uint32_t j = 0; j < from.count; j++)
             precedence->nodes[trace_listed(trace, from, j)].is_joined = true;
     }
+}
+
+static inline bool has_command(const struct clocks *clocks, uint32_t clock,
+                               uint32_t command)
+{
+    const struct node *nodes = clocks->data;
+
+    return clock_get(clocks, clock, nodes[command].chain) > command;
 }
 
 struct precedence *precedence_new(const struct trace *trace,
@@ -111,6 +120,8 @@ struct precedence *precedence_new(const struct trace *trace,
         .stack = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
         .chains = trace->queues->len};
     clocks_init(&precedence->clocks);
+    precedence->clocks.knows = has_command;
+    precedence->clocks.data = precedence->nodes;
     look_ahead(precedence);
     return precedence;
 }
@@ -133,8 +144,8 @@ void precedence_free(struct precedence *precedence)
 static inline bool is_in_clock(const struct precedence *precedence,
                                uint32_t command, uint32_t call)
 {
-    return clock_get(&precedence->clocks, precedence->nodes[call].clock,
-                     precedence->nodes[command].chain) > command;
+    return has_command(&precedence->clocks, precedence->nodes[call].clock,
+                       command);
 }
 
 static inline bool is_before(const struct precedence *precedence,
@@ -251,8 +262,10 @@ static bool learn(struct precedence *precedence, uint32_t from, bool ends_use)
         precedence->tail = from;
     /* Done once at the source, it leaves all the users with one clock. */
     if (raises && precedence->uses[from] > 1) {
+        clocks->author = from;
         source->clock =
             clock_raise(clocks, source->clock, source->chain, from + 1);
+        clocks->author = precedence->current;
         raises = false;
     }
     if (is_news)
@@ -362,7 +375,6 @@ static void choose_chain(struct precedence *precedence)
 
 static void leave(struct precedence *precedence)
 {
-    const struct order *additions = precedence->options.additions;
     uint32_t index = precedence->current;
 
     if (precedence->needs_chain)
@@ -374,9 +386,11 @@ static void leave(struct precedence *precedence)
     }
     if (trace_blocks_host(precedence->call))
         end_wait(precedence);
-    for (uint32_t i = additions ? additions->firsts[index] : 0;
-         additions && i < additions->firsts[index + 1]; i++)
-        end_use(precedence, additions->edges[i].from);
+    for (const struct order *const *more = precedence->options.additions;
+         more && *more; more++)
+        for (uint32_t i = (*more)->firsts[index];
+             i < (*more)->firsts[index + 1]; i++)
+            end_use(precedence, (*more)->edges[i].from);
     drop_if_unused(precedence, index);
     precedence->call = NULL;
 }
@@ -449,6 +463,7 @@ bool precedence_next(struct precedence *precedence,
     while (precedence->position < schedule->count) {
         uint32_t point = schedule_point(schedule, precedence->position++);
 
+        precedence->clocks.author = SCHEDULE_CALL_OF(point);
         if (SCHEDULE_IS_READY(point)) {
             *step = enter(precedence, SCHEDULE_CALL_OF(point));
             return true;

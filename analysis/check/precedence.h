@@ -7,8 +7,9 @@
 #include "traces/order.h"
 
 struct precedence_options {
-    /* The edges that precedence_add may be given, or NULL. */
-    const struct order *additions;
+    /* The edges that precedence_add may be given, in a list that ends in NULL;
+     * or NULL. */
+    const struct order *const *additions;
     /* As OpenCL 1.2 allows, a blocking write may return before it is complete.
      */
     bool has_early_writes;

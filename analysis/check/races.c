@@ -157,17 +157,14 @@ static enum shadow_verdict meet(void *data, const struct access *earlier,
 {
     struct hunt *hunt = data;
     const struct trace *trace = hunt->trace;
-    struct access_extent one, other;
     struct finding_form form;
 
     /* A use after a free is for check_lifetimes. */
     if (precedence_is_before(hunt->precedence, earlier->call) ||
         TRACE_AT(trace, call, earlier->call)->op == TRACE_FREE)
         return SHADOW_ORDERED;
-    one = access_extent_of(trace, earlier);
-    other = access_extent_of(trace, later);
     if (!has_raced(hunt, earlier->call) &&
-        access_extents_overlap(&one, &other)) {
+        accesses_overlap(trace, earlier, later)) {
         hunt->races++;
         if (choose_form(hunt, earlier, later, &form)) {
             findings_add(hunt->findings, &form, earlier->call, later->call,

@@ -1,13 +1,19 @@
 /* markers and out-of-order: events take the place of a queue's own order. */
 #include "analysis/what_if/plan.h"
 
+static bool is_loose_barrier(const struct trace *trace,
+                             const struct trace_call *call)
+{
+    return call->op == TRACE_BARRIER &&
+           trace_is_out_of_order(trace, call->queue);
+}
+
 static void turn_barriers(struct plan *plan)
 {
     for (uint32_t i = 0; i < plan->edited->len; i++) {
         struct trace_call *call = plan_edited(plan, i);
 
-        if (call->op == TRACE_BARRIER && plan_is_free(plan, i) &&
-            trace_is_out_of_order(plan->trace, call->queue)) {
+        if (is_loose_barrier(plan->trace, call) && plan_is_free(plan, i)) {
             rewrite_note(plan->rewrite, "make {0} a marker", i, TRACE_NONE);
             call->op = TRACE_MARKER;
             plan->flags[i] |= PLAN_DETACHED;
@@ -17,7 +23,15 @@ static void turn_barriers(struct plan *plan)
 
 bool rewrite_markers(struct rewrite *rewrite, GError **error)
 {
-    return plan_run(rewrite, turn_barriers, error);
+    return plan_run(
+        rewrite, (struct plan_editor){is_loose_barrier, turn_barriers}, error);
+}
+
+static bool is_in_order(const struct trace *trace,
+                        const struct trace_call *call)
+{
+    return trace_is_command(call->op) &&
+           !trace_is_out_of_order(trace, call->queue);
 }
 
 static void turn_queues(struct plan *plan)
@@ -28,8 +42,7 @@ static void turn_queues(struct plan *plan)
     for (uint32_t i = 0; i < trace->calls->len; i++) {
         const struct trace_call *call = TRACE_AT(trace, call, i);
 
-        if (trace_is_command(call->op) && plan_is_free(plan, i) &&
-            !trace_is_out_of_order(trace, call->queue)) {
+        if (is_in_order(trace, call) && plan_is_free(plan, i)) {
             rewrite_note(plan->rewrite, "make the queue of {0} out-of-order", i,
                          TRACE_NONE);
             TRACE_AT(trace, queue, call->queue)->flags |= TRACE_OUT_OF_ORDER;
@@ -42,5 +55,6 @@ static void turn_queues(struct plan *plan)
 
 bool rewrite_out_of_order(struct rewrite *rewrite, GError **error)
 {
-    return plan_run(rewrite, turn_queues, error);
+    return plan_run(rewrite, (struct plan_editor){is_in_order, turn_queues},
+                    error);
 }

@@ -3,6 +3,12 @@
 #include "analysis/check/dependencies.h"
 #include "analysis/check/schedule.h"
 
+/* It holds only what does not depend on the rewrite. */
+struct what_if_study {
+    struct plan plan;
+    bool has_opaque;
+};
+
 static bool check_trace(const struct trace *trace, const struct order *order,
                         GError **error)
 {
@@ -98,8 +104,8 @@ static bool maps_a_part(const struct trace *trace,
            TRACE_AT(trace, buffer, transfer->place.buffer)->bytes;
 }
 
-/* NULL if none is. */
-static const bool *find_opaque(const struct plan *plan)
+/* Returns whether any is. */
+static bool find_opaque(const struct plan *plan)
 {
     const struct trace *trace = plan->trace;
     bool is_any = false;
@@ -111,7 +117,7 @@ static const bool *find_opaque(const struct plan *plan)
             (trace_is_command(call->op) && (plan->flags[i] & PLAN_CROSSES)) ||
             maps_a_part(trace, call) || trace_has_unseen_effects(trace, call);
     }
-    return is_any ? plan->is_opaque : NULL;
+    return is_any;
 }
 
 static void cover(const struct plan *plan, uint32_t wait, GArray *stack)
@@ -192,30 +198,78 @@ void plan_remove_sync(struct plan *plan, uint32_t index)
         plan_remove(plan, index);
 }
 
-bool plan_run(struct rewrite *rewrite, void (*edit)(struct plan *plan),
-              GError **error)
+struct what_if_study *what_if_study_new(void)
 {
-    struct trace *trace = rewrite->trace;
+    return g_new0(struct what_if_study, 1);
+}
+
+void what_if_study_free(struct what_if_study *study)
+{
+    if (!study)
+        return;
+    order_free(study->plan.order);
+    order_free(study->plan.dependencies);
+    g_free(study->plan.flags);
+    g_free(study->plan.is_opaque);
+    g_free(study->plan.first_waits);
+    g_free(study->plan.is_frozen);
+    g_free(study);
+}
+
+static bool begin_study(struct what_if_study *study, struct trace *trace,
+                        GError **error)
+{
     uint32_t count = trace->calls->len;
     g_autoptr(Order) order = order_new(trace);
-    g_autoptr(Order) dependencies = NULL;
-    g_autoptr(GArray) edited = g_array_copy(trace->calls);
-    g_autofree uint8_t *flags = g_new0(uint8_t, count);
-    g_autofree bool *is_opaque = g_new(bool, count);
-    g_autofree uint32_t *first_waits = trace_new_indices(count);
-    g_autofree bool *is_frozen = g_new0(bool, trace->queues->len);
-    struct plan plan = {rewrite, trace,     edited,      order,    NULL,
-                        flags,   is_opaque, first_waits, is_frozen};
 
     if (!check_trace(trace, order, error))
         return false;
-    freeze_queues(&plan);
-    flag_calls(&plan);
-    find_first_waits(&plan);
-    dependencies = dependencies_new(trace, order, find_opaque(&plan));
-    plan.dependencies = dependencies;
-    edit(&plan);
+    study->plan = (struct plan){.trace = trace,
+                                .order = g_steal_pointer(&order),
+                                .flags = g_new0(uint8_t, count),
+                                .is_opaque = g_new(bool, count),
+                                .first_waits = trace_new_indices(count),
+                                .is_frozen = g_new0(bool, trace->queues->len)};
+    freeze_queues(&study->plan);
+    flag_calls(&study->plan);
+    find_first_waits(&study->plan);
+    study->has_opaque = find_opaque(&study->plan);
+    return true;
+}
+
+static bool has_work(const struct plan *plan, struct plan_editor editor)
+{
+    for (uint32_t i = 0; i < plan->trace->calls->len; i++)
+        if (plan_is_free(plan, i) &&
+            editor.concerns(plan->trace, TRACE_AT(plan->trace, call, i)))
+            return true;
+    return false;
+}
+
+bool plan_run(struct rewrite *rewrite, struct plan_editor editor,
+              GError **error)
+{
+    struct trace *trace = rewrite->trace;
+    g_autoptr(WhatIfStudy) own = rewrite->study ? NULL : what_if_study_new();
+    struct what_if_study *study = rewrite->study ? rewrite->study : own;
+    struct plan plan;
+
+    if (!study->plan.order && !begin_study(study, trace, error))
+        return false;
+    plan = study->plan;
+    plan.rewrite = rewrite;
+    plan.trace = trace;
+    if (!has_work(&plan, editor))
+        return true;
+    if (!plan.dependencies)
+        plan.dependencies = study->plan.dependencies = dependencies_new(
+            trace, plan.order, study->has_opaque ? plan.is_opaque : NULL);
+    plan.flags = g_memdup2(plan.flags, trace->calls->len);
+    plan.edited = g_array_copy(trace->calls);
+    editor.edit(&plan);
     if (rewrite->has_changed)
         plan_emit(&plan, plan_repair(&plan));
+    g_array_unref(plan.edited);
+    g_free(plan.flags);
     return true;
 }

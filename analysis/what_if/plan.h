@@ -32,9 +32,15 @@ struct plan {
     bool *is_frozen; /* by queue: threads share it, or a user event holds it */
 };
 
+struct plan_editor {
+    /* If this holds for no call that is free, there is nothing to do. */
+    bool (*concerns)(const struct trace *trace, const struct trace_call *call);
+    void (*edit)(struct plan *plan);
+};
+
 /* Fails on a trace whose order means nothing: one that hangs, or in which a
  * user event fails. */
-bool plan_run(struct rewrite *rewrite, void (*edit)(struct plan *plan),
+bool plan_run(struct rewrite *rewrite, struct plan_editor editor,
               GError **error);
 
 /* Whether the edit may change a call. */

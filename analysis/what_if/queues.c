@@ -176,7 +176,13 @@ static void edit(struct plan *plan)
     }
 }
 
+static bool is_command(const struct trace *trace G_GNUC_UNUSED,
+                       const struct trace_call *call)
+{
+    return trace_is_command(call->op);
+}
+
 bool rewrite_more_queues(struct rewrite *rewrite, GError **error)
 {
-    return plan_run(rewrite, edit, error);
+    return plan_run(rewrite, (struct plan_editor){is_command, edit}, error);
 }

@@ -49,7 +49,9 @@ static struct order *list_needs(const struct plan *plan)
             (plan_edited(plan, i)->op < TRACE_MARKER || plan->is_opaque[i]))
             g_array_append_val(needs, need);
         for (uint32_t j = dependencies->firsts[i];
-             j < dependencies->firsts[i + 1]; j++) {
+             trace_blocks_host(plan_edited(plan, i)) &&
+             j < dependencies->firsts[i + 1];
+             j++) {
             need = (struct dependency){dependencies->edges[j].from, i};
             g_array_append_val(needs, need);
         }
@@ -91,6 +93,7 @@ struct plan_repairs plan_repair(struct plan *plan)
     uint32_t count = plan->edited->len;
     struct trace loose = *plan->trace;
     g_autoptr(Order) needs = list_needs(plan);
+    const struct order *additions[] = {plan->dependencies, needs, NULL};
     g_autoptr(Order) order = NULL;
     g_autoptr(Precedence) precedence = NULL;
     g_autoptr(GArray) events =
@@ -105,7 +108,7 @@ struct plan_repairs plan_repair(struct plan *plan)
     loose.calls = plan->edited;
     order = order_new(&loose);
     precedence = precedence_new(
-        &loose, order, (struct precedence_options){.additions = needs});
+        &loose, order, (struct precedence_options){.additions = additions});
     while (precedence_next(precedence, &step)) {
         add_missing(plan, precedence, step.call, plan->dependencies, events);
         if (trace_blocks_host(plan_edited(plan, step.call)))

@@ -25,7 +25,8 @@ struct rewrite {
     struct trace *trace;
     const struct device *device;
     const struct rewrite_value *value;
-    const bool *is_chosen; /* by call */
+    const bool *is_chosen;       /* by call */
+    struct what_if_study *study; /* or NULL */
     struct what_if_log log;
     bool has_changed;
 };

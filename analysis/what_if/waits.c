@@ -97,6 +97,13 @@ static void drop_wait(struct plan *plan, uint32_t index)
     }
 }
 
+static bool is_wait(const struct trace *trace G_GNUC_UNUSED,
+                    const struct trace_call *call)
+{
+    return trace_blocks_host(call) && call->op != TRACE_POLL &&
+           call->op != TRACE_CALLBACK;
+}
+
 static void edit(struct plan *plan)
 {
     const struct trace *trace = plan->trace;
@@ -110,8 +117,7 @@ static void edit(struct plan *plan)
         void *place = GUINT_TO_POINTER(finding_place_of(trace, call));
         void *queue = GUINT_TO_POINTER(call->queue + 2);
 
-        if (!trace_blocks_host(call) || call->op == TRACE_POLL ||
-            call->op == TRACE_CALLBACK)
+        if (!is_wait(trace, call))
             continue;
         if (!is_kept[i] && plan_is_free(plan, i)) {
             drop_wait(plan, i);
@@ -127,5 +133,5 @@ static void edit(struct plan *plan)
 
 bool rewrite_fewer_waits(struct rewrite *rewrite, GError **error)
 {
-    return plan_run(rewrite, edit, error);
+    return plan_run(rewrite, (struct plan_editor){is_wait, edit}, error);
 }

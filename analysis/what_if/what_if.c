@@ -2,6 +2,7 @@
 
 #include "traces/quantity.h"
 
+#include <assert.h>
 #include <string.h>
 
 static bool parse_promise(const char *text, struct rewrite_value *value)
@@ -158,6 +159,8 @@ static bool apply_step(const struct step *step, struct rewrite rewrite,
     g_autofree bool *is_chosen =
         rewrite_choose_calls(rewrite.trace, step->places, NULL);
 
+    if (rewrite.log.changes)
+        rewrite.log.changes->tells_queues_apart = true;
     rewrite.value = &step->value;
     rewrite.is_chosen = is_chosen;
     if (!step->kind->keeps_order && trace_lacks_buffers(rewrite.trace))
@@ -191,8 +194,6 @@ bool what_if_apply(const struct what_if *what_if, struct trace *trace,
 {
     const struct step *steps = (struct step *)what_if->steps->data;
 
-    if (log.changes)
-        log.changes->tells_queues_apart = true;
     /* Places are checked first, since one rewrite can remove another's. */
     for (guint i = 0; i < what_if->steps->len; i++)
         if (!check_places(&steps[i], trace, error))
@@ -205,6 +206,15 @@ bool what_if_apply(const struct what_if *what_if, struct trace *trace,
         }
     }
     return true;
+}
+
+bool what_if_apply_to_draft(const struct what_if *what_if, struct trace *draft,
+                            struct what_if_study *study, struct what_if_log log)
+{
+    assert(what_if->steps->len == 1);
+    return apply_step((struct step *)what_if->steps->data,
+                      (struct rewrite){draft, .study = study, .log = log},
+                      NULL);
 }
 
 struct trace *what_if_draft_new(const struct trace *trace)

@@ -75,13 +75,30 @@ struct trial {
 };
 
 struct adviser {
-    const struct trace *trace;
     const struct device *device;
     struct advice *advice;
     GArray *trials; /* those that gain */
     double least_gain_ns;
     double pin_ns; /* the least that allocating pinned memory would add */
 };
+
+/* A trace with a recipe applied, from which further ones start. */
+struct stage {
+    struct recipe recipe;
+    struct trace *draft; /* NULL if some part of the recipe changes nothing */
+    struct findings *changes;
+    struct what_if_study *study;
+    int64_t gain_ns;
+};
+
+static void clear_stage(struct stage *stage)
+{
+    what_if_study_free(stage->study);
+    findings_free(stage->changes);
+    what_if_draft_free(stage->draft);
+}
+typedef struct stage Stage;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Stage, clear_stage)
 
 static void free_item(void *data)
 {
@@ -160,58 +177,85 @@ static int64_t simulate(const struct trace *trace, const struct device *device,
     return timeline ? timeline->makespan_ns : TRACE_NO_TIME;
 }
 
-/* Returns the gain, which is 0 if some part of the recipe changes nothing. */
-static int64_t try_recipe(const struct adviser *adviser, struct recipe recipe)
+static struct stage rewrite(const struct stage *from, enum axis axis,
+                            unsigned choice, const char *places)
 {
-    struct trial trial = {recipe, new_item(recipe), 0};
+    g_autofree char *text =
+        g_strjoin("@", choices[axis][choice].what_if, places, NULL);
     g_autoptr(WhatIf) what_if =
-        what_if_parse((const char *const *)trial.item->what_ifs, NULL);
-    g_autoptr(WhatIfDraft) draft = what_if_draft_new(adviser->trace);
-    g_autoptr(Findings) changes = findings_new(draft);
+        what_if_parse((const char *[]){text, NULL}, NULL);
     g_autoptr(GPtrArray) idle = g_ptr_array_new_with_free_func(g_free);
+    struct stage stage = {from->recipe, what_if_draft_new(from->draft),
+                          .study = what_if_study_new()};
 
-    if (what_if &&
-        what_if_apply(what_if, draft, adviser->device,
-                      (struct what_if_log){changes, idle}, NULL) &&
-        idle->len == 0) {
-        trial.item->makespan_ns = simulate(draft, adviser->device, NULL, NULL);
-        if (trial.item->makespan_ns != TRACE_NO_TIME)
-            trial.gain_ns =
-                adviser->advice->makespan_ns - trial.item->makespan_ns;
-    }
-    if ((double)trial.gain_ns <=
+    stage.recipe.choices[axis] = choice;
+    stage.recipe.places = places;
+    stage.changes = findings_copy(from->changes, stage.draft);
+    if (!what_if ||
+        !what_if_apply_to_draft(what_if, stage.draft, from->study,
+                                (struct what_if_log){stage.changes, idle}) ||
+        idle->len > 0)
+        g_clear_pointer(&stage.draft, what_if_draft_free);
+    return stage;
+}
+
+static struct stage try_stage(const struct adviser *adviser,
+                              const struct stage *from, enum axis axis,
+                              unsigned choice, const char *places)
+{
+    struct stage stage = rewrite(from, axis, choice, places);
+    int64_t makespan_ns =
+        stage.draft ? simulate(stage.draft, adviser->device, NULL, NULL)
+                    : TRACE_NO_TIME;
+
+    if (makespan_ns != TRACE_NO_TIME)
+        stage.gain_ns = adviser->advice->makespan_ns - makespan_ns;
+    if ((double)stage.gain_ns >
         adviser->least_gain_ns +
-            (recipe.choices[AXIS_MEMORY] ? adviser->pin_ns : 0)) {
-        free_item(trial.item);
-    } else {
-        if (recipe.choices[AXIS_MEMORY])
+            (stage.recipe.choices[AXIS_MEMORY] ? adviser->pin_ns : 0)) {
+        struct trial trial = {stage.recipe, new_item(stage.recipe),
+                              stage.gain_ns};
+
+        trial.item->makespan_ns = makespan_ns;
+        if (stage.recipe.choices[AXIS_MEMORY])
             g_ptr_array_add(trial.item->edits,
                             describe_pinning(adviser->device));
-        list_edits(changes, trial.item->edits);
+        list_edits(stage.changes, trial.item->edits);
         g_array_append_val(adviser->trials, trial);
     }
-    return trial.gain_ns;
+    return stage;
+}
+
+/* Returns the gain. */
+static int64_t try_choice(const struct adviser *adviser,
+                          const struct stage *from, enum axis axis,
+                          unsigned choice, const char *places)
+{
+    g_auto(Stage) stage = try_stage(adviser, from, axis, choice, places);
+
+    return stage.gain_ns;
 }
 
 /* More queues for kernels are tried while they make a difference. Returns the
  * best choice. */
-static unsigned try_queues(const struct adviser *adviser, struct recipe recipe)
+static unsigned try_queues(const struct adviser *adviser,
+                           const struct stage *from)
 {
-    unsigned *number = &recipe.choices[AXIS_QUEUES], best = FIRST_MORE_QUEUES;
+    unsigned best = FIRST_MORE_QUEUES;
     int64_t best_ns = 0, last_ns = 0;
 
-    for (*number = 1; *number < G_N_ELEMENTS(queue_choices); ++*number) {
+    for (unsigned choice = 1; choice < G_N_ELEMENTS(queue_choices); choice++) {
         int64_t gain_ns;
 
-        if (queue_choices[*number].needs_overlap &&
+        if (queue_choices[choice].needs_overlap &&
             !adviser->device->driver.overlaps)
             continue;
-        gain_ns = try_recipe(adviser, recipe);
+        gain_ns = try_choice(adviser, from, AXIS_QUEUES, choice, NULL);
         if ((double)gain_ns > WORTH_MORE * (double)best_ns) {
-            best = *number;
+            best = choice;
             best_ns = gain_ns;
         }
-        if (*number > FIRST_MORE_QUEUES &&
+        if (choice > FIRST_MORE_QUEUES &&
             (double)ABS(gain_ns - last_ns) <= adviser->least_gain_ns)
             break;
         last_ns = gain_ns;
@@ -234,10 +278,10 @@ static uint64_t weigh_wait(const struct trace *trace G_GNUC_UNUSED,
     return trace_blocks_host(call);
 }
 
-static void try_parts(const struct adviser *adviser, enum axis axis,
-                      unsigned choice)
+static void try_parts(const struct adviser *adviser, const struct stage *from,
+                      enum axis axis, unsigned choice)
 {
-    const struct trace *trace = adviser->trace;
+    const struct trace *trace = from->draft;
     guint most = MIN(MAX_PARTS, CALLS_FOR_PARTS / MAX(trace->calls->len, 1));
     g_autoptr(GPtrArray) parts =
         axis == AXIS_QUEUES
@@ -246,39 +290,44 @@ static void try_parts(const struct adviser *adviser, enum axis axis,
                            axis == AXIS_MEMORY ? weigh_pageable : weigh_wait,
                            most);
 
-    for (guint i = 0; i < parts->len; i++) {
-        struct recipe recipe = {.places = parts->pdata[i]};
-
-        recipe.choices[axis] = choice;
-        try_recipe(adviser, recipe);
-    }
+    for (guint i = 0; i < parts->len; i++)
+        try_choice(adviser, from, axis, choice, parts->pdata[i]);
 }
 
 /* Waits can gain nothing alone and yet much with more queues, so all are tried
  * with them. */
-static void try_all(const struct adviser *adviser)
+static void try_waits(const struct adviser *adviser, const struct stage *from)
 {
-    bool can_pin = try_recipe(adviser, (struct recipe){.choices = {1}}) > 0;
+    int64_t last_ns = 0;
 
-    try_parts(adviser, AXIS_QUEUES, try_queues(adviser, (struct recipe){0}));
-    if (can_pin) {
-        try_parts(adviser, AXIS_MEMORY, 1);
-        try_queues(adviser, (struct recipe){.choices = {1}});
+    for (unsigned choice = 1; choice < G_N_ELEMENTS(wait_choices); choice++) {
+        g_auto(Stage) stage =
+            try_stage(adviser, from, AXIS_WAITS, choice, NULL);
+
+        if (stage.draft && stage.gain_ns != last_ns)
+            try_queues(adviser, &stage);
+        if (stage.gain_ns > 0 && !from->recipe.choices[AXIS_MEMORY] &&
+            choice == 1)
+            try_parts(adviser, from, AXIS_WAITS, choice);
+        last_ns = stage.gain_ns;
     }
-    for (unsigned pin = 0; pin <= can_pin; pin++) {
-        int64_t last_ns = 0;
+}
 
-        for (unsigned waits = 1; waits < G_N_ELEMENTS(wait_choices); waits++) {
-            struct recipe recipe = {.choices = {pin, waits}};
-            int64_t gain_ns = try_recipe(adviser, recipe);
+static void try_all(const struct adviser *adviser, const struct trace *trace)
+{
+    g_auto(Stage) plain = {.draft = what_if_draft_new(trace),
+                           .changes = findings_new(trace),
+                           .study = what_if_study_new()};
+    g_auto(Stage) pinned = try_stage(adviser, &plain, AXIS_MEMORY, 1, NULL);
 
-            if (gain_ns != last_ns)
-                try_queues(adviser, recipe);
-            if (gain_ns > 0 && !pin && waits == 1)
-                try_parts(adviser, AXIS_WAITS, waits);
-            last_ns = gain_ns;
-        }
+    try_parts(adviser, &plain, AXIS_QUEUES, try_queues(adviser, &plain));
+    if (pinned.gain_ns > 0) {
+        try_parts(adviser, &plain, AXIS_MEMORY, 1);
+        try_queues(adviser, &pinned);
     }
+    try_waits(adviser, &plain);
+    if (pinned.gain_ns > 0)
+        try_waits(adviser, &pinned);
 }
 
 /* Whether `one` asks for a part of what `other` does. */
@@ -370,7 +419,7 @@ struct advice *advice_new(const struct trace *trace,
     g_autoptr(GArray) trials = g_array_new(FALSE, FALSE, sizeof(struct trial));
     g_autoptr(Order) order = order_new(trace);
     g_autoptr(Findings) races = NULL;
-    struct adviser adviser = {trace, device, .trials = trials};
+    struct adviser adviser = {device, .trials = trials};
 
     if (!summary)
         return NULL;
@@ -388,7 +437,7 @@ struct advice *advice_new(const struct trace *trace,
             LEAST_GAIN * MIN((double)makespan_ns, summary->serial_ns));
     /* A written trace may leave its set-up out. */
     adviser.pin_ns = trace->is_recorded ? device->host.buffers.pin_ns : 0;
-    try_all(&adviser);
+    try_all(&adviser, trace);
     rank(&adviser);
     return adviser.advice;
 }
