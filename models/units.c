@@ -299,11 +299,14 @@ double units_next_change_ns(const struct units *units,
          cell < units->cells + units->count; cell++) {
         for (const struct batch *batch = cell->batches;
              batch < cell->batches + cell->count; batch++) {
-            double end_ns =
-                batch->left_ns / (cell->speed * batch->launch->pace);
-            double least_ns = batch->launch == placing ? steady_ns : 0;
+            double rate = cell->speed * batch->launch->pace;
+            double end_ns = batch->left_ns / rate;
 
-            end_ns = MAX(end_ns, least_ns);
+            if (batch->launch == placing && end_ns < steady_ns) {
+                double wave_ns = placing->work.group_ns / rate;
+
+                end_ns += ceil((steady_ns - end_ns) / wave_ns) * wave_ns;
+            }
             next_ns = MIN(next_ns, end_ns);
         }
     }

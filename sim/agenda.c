@@ -30,6 +30,9 @@ struct agenda {
     GPtrArray *actors;
     struct heap dates;
     struct agenda_actor *running; /* NULL once all is over */
+    /* The SimGrid actor that may go on. It can be keeping the books of
+     * `running`, and others wake while it waits for the solver. */
+    struct agenda_actor *holder;
     double now_ns;
     bool is_lock_step;
 };
@@ -134,9 +137,9 @@ static void await_turn(struct agenda_actor *self, int yields)
 {
     const struct agenda *agenda = self->agenda;
 
-    for (int i = 0; agenda->running && agenda->running != self; i++) {
-        if (agenda->running->is_blocked && i > 0) {
-            unblock(agenda->running);
+    for (int i = 0; agenda->holder && agenda->holder != self; i++) {
+        if (agenda->holder->is_blocked && i > 0) {
+            unblock(agenda->holder);
         } else if (i < yields) {
             sg_actor_yield();
         } else {
@@ -156,6 +159,7 @@ bool agenda_sleep(struct agenda_actor *self)
          agenda->running && !needs_own_turn(agenda->running);
          choose_next(agenda))
         agenda->running->engine->step(agenda->running->data);
+    agenda->holder = agenda->running;
     for (guint i = 0; !agenda->running && i < agenda->actors->len; i++)
         unblock(agenda->actors->pdata[i]);
     await_turn(self, PATIENT_YIELDS);
@@ -180,6 +184,7 @@ static void live(int argc, char **argv)
 void agenda_run(struct agenda *agenda)
 {
     choose_next(agenda);
+    agenda->holder = agenda->running;
     if (!agenda->running)
         return;
     for (guint i = 0; i < agenda->actors->len; i++) {

@@ -18,6 +18,7 @@ struct solution {
 struct traffic {
     const struct device *device;
     double capacities[COPY_RESOURCES];
+    bool uses[COPY_RESOURCES][COPY_ROUTES];
     struct traffic_flow *flows[PLATFORM_MAX_FLOWS];
     size_t count;
     struct solution *solutions[1 << REMEMBERED_BITS]; /* by a hash */
@@ -28,9 +29,13 @@ struct traffic *traffic_new(const struct device *device)
     struct traffic *traffic = g_new0(struct traffic, 1);
 
     traffic->device = device;
-    for (enum copy_resource resource = 0; resource < COPY_RESOURCES; resource++)
+    for (enum copy_resource resource = 0; resource < COPY_RESOURCES;
+         resource++) {
         traffic->capacities[resource] =
             copy_capacity_bytes_per_ns(device, resource);
+        for (enum copy_route route = 0; route < COPY_ROUTES; route++)
+            traffic->uses[resource][route] = copy_route_uses(route, resource);
+    }
     return traffic;
 }
 
@@ -61,13 +66,16 @@ void traffic_remove(struct traffic *traffic, struct traffic_flow *flow)
 static bool is_oversubscribed(const struct traffic *traffic,
                               const struct platform_flow *flows, size_t count)
 {
+    double demands[COPY_ROUTES] = {0};
+
+    for (size_t i = 0; i < count; i++)
+        demands[flows[i].route] += flows[i].bytes_per_ns;
     for (enum copy_resource resource = 0; resource < COPY_RESOURCES;
          resource++) {
         double demand = 0;
 
-        for (size_t i = 0; i < count; i++)
-            if (copy_route_uses((enum copy_route)flows[i].route, resource))
-                demand += flows[i].bytes_per_ns;
+        for (enum copy_route route = 0; route < COPY_ROUTES; route++)
+            demand += traffic->uses[resource][route] ? demands[route] : 0;
         if (demand > traffic->capacities[resource])
             return true;
     }

@@ -1,10 +1,7 @@
 /* cpsim explain */
-#include "analysis/check/check.h"
-#include "analysis/range.h"
 #include "sim/cli/explain_report.h"
+#include "sim/cli/scene.h"
 #include "sim/cli/storage.h"
-#include "sim/cli/target.h"
-#include "sim/sim.h"
 
 #define MAX_LEAD_UP_STEPS 8
 
@@ -64,31 +61,26 @@ static bool find_call(const struct trace *trace, const char *word,
                   word, trace->calls->len);
 }
 
-static bool conclude(const struct request *request,
-                     const struct sim_input *input, uint32_t call,
-                     GError **error)
+static bool conclude(const struct request *request, struct scene *scene,
+                     uint32_t call, GError **error)
 {
-    g_autoptr(Timeline) timeline = sim_run(input, error);
+    g_autoptr(Timeline) timeline = sim_run(&scene->input, error);
     g_autoptr(Explanation) explanation =
         timeline
-            ? explanation_new(input->launches, input->order, timeline, error)
+            ? explanation_new(scene->launches, scene->order, timeline, error)
             : NULL;
     g_autoptr(Summary) summary =
-        explanation ? summary_new(input->launches, input->order, timeline)
+        explanation ? summary_new(scene->launches, scene->order, timeline)
                     : NULL;
     g_autofree char *options = target_describe_settings(&request->target);
-    g_autoptr(Findings) races = NULL;
-    struct report report = {.run = {input->launches, timeline, summary, options,
+    struct report report = {.run = {scene->launches, timeline, summary, options,
                                     STORE_SIMULATED, explanation}};
 
     if (!summary)
         return false;
     /* Commands that race have no order for the ladder to keep. */
-    races =
-        check_races_only(&(struct check){input->trace, input->order, false});
-    check_warn_of_races(races, summary->warnings);
-    range_warn(input, timeline, summary->warnings);
-    if (trace_lacks_buffers(input->trace))
+    scene_warn(scene, timeline, summary->warnings);
+    if (trace_lacks_buffers(scene->trace))
         g_ptr_array_add(
             summary->warnings,
             g_strdup("the trace does not say what memory its commands touch, "
@@ -103,20 +95,13 @@ static bool conclude(const struct request *request,
 
 static bool explain(const struct request *request, GStrv words, GError **error)
 {
-    g_autoptr(Device) device = target_load(&request->target, words, error);
-    g_autoptr(Trace) trace =
-        device ? target_read_trace(&request->target, device, *words,
-                                   !request->storage.is_off, error)
-               : NULL;
-    g_autoptr(Launches) launches =
-        trace ? launches_new(device, trace, error) : NULL;
-    g_autoptr(Order) order = launches ? order_new(trace) : NULL;
+    g_auto(Scene) scene = {0};
     uint32_t call;
 
-    return launches && find_call(trace, request->command, &call, error) &&
-           conclude(request,
-                    &(struct sim_input){trace, order, device, launches, false},
-                    call, error);
+    return scene_load(&scene, &request->target, words, !request->storage.is_off,
+                      error) &&
+           find_call(scene.trace, request->command, &call, error) &&
+           conclude(request, &scene, call, error);
 }
 
 bool cli_explain(GStrv *arguments, GError **error)

@@ -1,9 +1,6 @@
 /* cpsim run */
-#include "analysis/check/check.h"
-#include "analysis/range.h"
+#include "sim/cli/scene.h"
 #include "sim/cli/storage.h"
-#include "sim/cli/target.h"
-#include "sim/sim.h"
 #include "traces/draft.h"
 #include "traces/write.h"
 
@@ -24,21 +21,18 @@ static bool check_request(const struct request *request, GStrv words,
     return storage_check(&request->storage, error);
 }
 
-static bool conclude(const struct request *request,
-                     const struct sim_input *input,
-                     const struct timeline *timeline,
-                     const struct findings *races, GError **error)
+static bool conclude(const struct request *request, struct scene *scene,
+                     const struct timeline *timeline, GError **error)
 {
     g_autoptr(Summary) summary =
-        summary_new(input->launches, input->order, timeline);
+        summary_new(scene->launches, scene->order, timeline);
     g_autofree char *options = target_describe_settings(&request->target);
     struct report report = {
-        .run = {input->launches, timeline, summary, options}};
+        .run = {scene->launches, timeline, summary, options}};
 
-    check_warn_of_races(races, summary->warnings);
-    range_warn(input, timeline, summary->warnings);
+    scene_warn(scene, timeline, summary->warnings);
     if (request->saved_trace &&
-        !trace_write(input->trace, request->saved_trace, error))
+        !trace_write(scene->trace, request->saved_trace, error))
         return false;
     if (!storage_keep(&request->storage, &report, error))
         return false;
@@ -50,36 +44,15 @@ static bool conclude(const struct request *request,
     return true;
 }
 
-static void *find_races(void *check)
-{
-    return check_races_only(check);
-}
-
-/* The search for races needs no times, so it runs beside the simulation. */
-static bool run_beside_check(const struct request *request,
-                             const struct sim_input *input, GError **error)
-{
-    struct check check = {input->trace, input->order, false};
-    GThread *checker = g_thread_new("races", find_races, &check);
-    g_autoptr(Timeline) timeline = sim_run(input, error);
-    g_autoptr(Findings) races = g_thread_join(checker);
-
-    return timeline && conclude(request, input, timeline, races, error);
-}
-
 static bool simulate(const struct request *request, GStrv words, GError **error)
 {
-    g_autoptr(Device) device = target_load(&request->target, words, error);
-    g_autoptr(Trace) trace =
-        device ? target_read_trace(&request->target, device, *words,
-                                   !request->storage.is_off, error)
-               : NULL;
-    g_autoptr(Launches) launches =
-        trace ? launches_new(device, trace, error) : NULL;
-    g_autoptr(Order) order = launches ? order_new(trace) : NULL;
-    struct sim_input input = {trace, order, device, launches, false};
+    g_auto(Scene) scene = {0};
+    g_autoptr(Timeline) timeline = scene_load(&scene, &request->target, words,
+                                              !request->storage.is_off, error)
+                                       ? sim_run(&scene.input, error)
+                                       : NULL;
 
-    return launches && run_beside_check(request, &input, error);
+    return timeline && conclude(request, &scene, timeline, error);
 }
 
 bool cli_run(GStrv *arguments, GError **error)
