@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #define AXES "-d h100,h200 --vary copy.engines=1..3 --vary memory.size=1B,8GiB"
+#define WRAPPER "libnss_wrapper.so"
 
 static GPid daemons[2];
 
@@ -95,11 +96,30 @@ static void end_with_parent(void *data G_GNUC_UNUSED)
     prctl(PR_SET_PDEATHSIG, SIGTERM);
 }
 
-static void start_daemon(char **words, GPid *process)
+/* The daemons listen at the address of the machine's name, and ask nobody for
+ * credentials. So that name must lead to 127.0.0.1, whatever the machine says.
+ */
+static GStrv daemons_environment(const char *folder)
+{
+    const char *hosts = format("%s/hosts", folder);
+    GStrv all = g_get_environ();
+
+    /* The loader only warns of a library that it cannot preload. */
+    assert_string_equal(
+        succeed("LD_PRELOAD=" WRAPPER " NSS_WRAPPER_HOSTNAME=wrapped hostname")
+            .out,
+        "wrapped\n");
+    write_file(hosts, "127.0.0.1 localhost\n");
+    all = g_environ_setenv(all, "LD_PRELOAD", WRAPPER, TRUE);
+    all = g_environ_setenv(all, "NSS_WRAPPER_HOSTNAME", "localhost", TRUE);
+    return g_environ_setenv(all, "NSS_WRAPPER_HOSTS", hosts, TRUE);
+}
+
+static void start_daemon(char **words, char **environment, GPid *process)
 {
     g_autoptr(GError) error = NULL;
 
-    if (!g_spawn_async(NULL, words, NULL,
+    if (!g_spawn_async(NULL, words, environment,
                        G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDOUT_TO_DEV_NULL |
                            G_SPAWN_STDERR_TO_DEV_NULL,
                        end_with_parent, NULL, process, &error))
@@ -108,7 +128,8 @@ static void start_daemon(char **words, GPid *process)
 
 static void wait_until(const char *condition)
 {
-    succeed("for i in $(seq 300); do %s && exit; sleep 0.2; done;"
+    succeed("end=$(($(date +%%s) + 120)); while [ $(date +%%s) -lt $end ]; do"
+            " %s && exit; sleep 0.2; done;"
             "tail slurm/*.log >&2; exit 1",
             condition);
 }
@@ -116,13 +137,16 @@ static void wait_until(const char *condition)
 TEST(the_node_comes_up)
 {
     g_autofree char *folder = g_canonicalize_filename("slurm", NULL);
+    g_auto(GStrv) environment = NULL;
 
     succeed("mkdir -p slurm/state slurm/spool");
     write_configuration(folder);
     g_setenv("SLURM_CONF", format("%s/slurm.conf", folder), TRUE);
-    start_daemon((char *[]){"/usr/sbin/slurmctld", "-D", NULL}, &daemons[0]);
+    environment = daemons_environment(folder);
+    start_daemon((char *[]){"/usr/sbin/slurmctld", "-D", NULL}, environment,
+                 &daemons[0]);
     start_daemon((char *[]){"/usr/sbin/slurmd", "-D", "-N", "node", NULL},
-                 &daemons[1]);
+                 environment, &daemons[1]);
     wait_until("sinfo -h -o %t | grep -qx idle");
 }
 
