@@ -29,6 +29,9 @@ struct agenda_actor {
 struct agenda {
     GPtrArray *actors;
     struct heap dates;
+    /* The earliest of those woken lately stays out of the heap: it is mostly
+     * next. */
+    struct agenda_actor *due;
     struct agenda_actor *running; /* NULL once all is over */
     /* The SimGrid actor that may go on. It can be keeping the books of
      * `running`, and others wake while it waits for the solver. */
@@ -85,14 +88,36 @@ double agenda_now_ns(const struct agenda *agenda)
     return agenda->now_ns;
 }
 
+static bool is_earlier(const struct agenda_actor *actor, double date_ns,
+                       uint32_t index)
+{
+    return actor->wake_ns < date_ns ||
+           (actor->wake_ns == date_ns && actor->index < index);
+}
+
+static void put_off(struct agenda_actor *actor)
+{
+    heap_push(&actor->agenda->dates,
+              (struct heap_entry){actor->wake_ns, actor->index, actor->ticket});
+}
+
 void agenda_wake(struct agenda_actor *actor, double date_ns)
 {
-    date_ns = MAX(date_ns, actor->agenda->now_ns);
+    struct agenda *agenda = actor->agenda;
+
+    date_ns = MAX(date_ns, agenda->now_ns);
     if (date_ns >= actor->wake_ns)
         return;
     actor->wake_ns = date_ns;
-    heap_push(&actor->agenda->dates,
-              (struct heap_entry){date_ns, actor->index, ++actor->ticket});
+    actor->ticket++;
+    if (!agenda->due || agenda->due == actor) {
+        agenda->due = actor;
+    } else if (is_earlier(actor, agenda->due->wake_ns, agenda->due->index)) {
+        put_off(agenda->due);
+        agenda->due = actor;
+    } else {
+        put_off(actor);
+    }
 }
 
 void agenda_notify(struct agenda_actor *actor)
@@ -103,16 +128,21 @@ void agenda_notify(struct agenda_actor *actor)
 
 static void choose_next(struct agenda *agenda)
 {
-    agenda->running = NULL;
-    while (!agenda->running && agenda->dates.count > 0) {
-        struct heap_entry entry = heap_pop(&agenda->dates);
+    struct heap *dates = &agenda->dates;
+    struct agenda_actor *next = NULL;
+
+    while (!next && dates->count > 0 &&
+           !(agenda->due && is_earlier(agenda->due, dates->entries->date_ns,
+                                       dates->entries->index))) {
+        struct heap_entry entry = heap_pop(dates);
         struct agenda_actor *actor = agenda->actors->pdata[entry.index];
 
-        if (entry.ticket == actor->ticket) {
-            actor->wake_ns = INFINITY;
-            agenda->now_ns = entry.date_ns;
-            agenda->running = actor;
-        }
+        next = entry.ticket == actor->ticket ? actor : NULL;
+    }
+    agenda->running = next ? next : g_steal_pointer(&agenda->due);
+    if (agenda->running) {
+        agenda->now_ns = agenda->running->wake_ns;
+        agenda->running->wake_ns = INFINITY;
     }
 }
 

@@ -212,6 +212,90 @@ TEST(faults_name_their_line_and_what_was_expected)
     }
 }
 
+/* Longer than a batch of the thread that splits lines. */
+static GString *long_trace(void)
+{
+    GString *text = g_string_new(OBJECTS "repeat 2\n");
+
+    for (int i = 0; i < 9000; i++)
+        g_string_append_printf(text, "e%d = write q x offset=%d bytes=1\n",
+                               i % 700, i % 1000);
+    return g_string_append(text, "end\n");
+}
+
+TEST(a_long_trace_is_read_whole_and_in_order)
+{
+    g_autoptr(GString) text = long_trace();
+    g_autofree char *comment = g_strnfill(300000, '#');
+    const struct trace *trace =
+        simulate("ideal", format("%s%s\nwait e5\n", text->str, comment))->trace;
+    const struct trace_call *wait = TRACE_AT(trace, call, 18000);
+
+    assert_int_equal(trace->calls->len, 18001);
+    for (guint i = 0; i < 18000; i++) {
+        const struct trace_call *call = TRACE_AT(trace, call, i);
+
+        assert_int_equal(
+            TRACE_AT(trace, transfer, call->detail)->place.offset_bytes,
+            i % 1000);
+    }
+    assert_int_equal(trace_listed(trace, wait->waits, 0), 9000 + 8405);
+    assert_int_equal(wait->line, 9008);
+}
+
+TEST(a_fault_far_into_a_trace_names_its_line)
+{
+    g_autoptr(GString) text = long_trace();
+
+    assert_contains(
+        try_simulate("ideal", format("%slaunch q j\n%s", text->str, text->str))
+            ->error->message,
+        ":9007: there is no kernel");
+}
+
+TEST(only_equal_launches_share_their_details)
+{
+    g_autoptr(GString) text = g_string_new(OBJECTS "kernel j time=2us\n");
+    const struct trace *trace;
+
+    for (int i = 0; i < 20000; i++)
+        g_string_append_printf(text, "launch q %c args=%d\n", "kj"[i % 2],
+                               i / 2 % 5000);
+    trace = simulate("ideal", text->str)->trace;
+    assert_true(trace->launches->len < 20000);
+    for (guint i = 0; i < 20000; i++) {
+        const struct trace_launch *launch =
+            trace_launch_of(trace, TRACE_AT(trace, call, i));
+
+        assert_int_equal(launch->kernel, i % 2);
+        assert_int_equal(TRACE_AT(trace, arg, launch->args.first)->value,
+                         i / 2 % 5000);
+    }
+}
+
+TEST(a_call_keeps_any_number_of_waits_of_any_length)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    g_autoptr(Trace) trace = trace_new("none");
+    g_autoptr(Timeline) timeline = timeline_new(trace);
+
+    for (int i = 0; i < 2000; i++) {
+        struct timeline_call times = {.enqueued_ns = 7, .start_ns = 7};
+        struct timeline_waits expected = {0}, found;
+
+        for (int j = 0; j <= i % 9; j++) {
+            enum timeline_reason reason = g_rand_int(random) % TIMELINE_REASONS;
+            int64_t wait_ns = (INT64_C(1) << g_rand_int_range(random, 0, 40)) -
+                              expected.ns[reason];
+
+            expected.ns[reason] += wait_ns;
+            timeline_add_wait(timeline, &times, reason, wait_ns);
+        }
+        found = timeline_waits_of(&times);
+        assert_memory_equal(&found, &expected, sizeof found);
+    }
+}
+
 TEST(other_files_are_refused)
 {
     static const char *const cases[][2] = {
@@ -244,6 +328,10 @@ void test_trace(struct tally *tally)
         cmocka_unit_test(typed_and_saved_variants_mean_the_same),
         cmocka_unit_test(a_recording_without_its_end_is_cut_short),
         cmocka_unit_test(faults_name_their_line_and_what_was_expected),
+        cmocka_unit_test(a_long_trace_is_read_whole_and_in_order),
+        cmocka_unit_test(a_fault_far_into_a_trace_names_its_line),
+        cmocka_unit_test(only_equal_launches_share_their_details),
+        cmocka_unit_test(a_call_keeps_any_number_of_waits_of_any_length),
         cmocka_unit_test(other_files_are_refused),
     };
 

@@ -6,6 +6,9 @@ enum {
     MIXES = 200,
     KERNELS = 5,
     UNITS = 4,
+    CROWDS = 12,
+    CROWD_KERNELS = 120,
+    CROWD_UNITS = 24,
     SLOTS = 8,
     ITEMS = 1024,
     LOCAL_KIB = 64
@@ -37,12 +40,12 @@ static int room_of(const struct slot *slots, const struct kernel *kernel,
                MIN(items / kernel->items, local_kib / kernel->local_kib));
 }
 
-static bool place_one(struct slot units[][SLOTS], struct kernel *kernel,
-                      int now_us)
+static bool place_one(struct slot units[][SLOTS], int count,
+                      struct kernel *kernel, int now_us)
 {
     struct slot *best = units[0];
 
-    for (int i = 1; i < UNITS; i++)
+    for (int i = 1; i < count; i++)
         if (room_of(units[i], kernel, now_us) > room_of(best, kernel, now_us))
             best = units[i];
     if (room_of(best, kernel, now_us) == 0)
@@ -56,15 +59,27 @@ static bool place_one(struct slot units[][SLOTS], struct kernel *kernel,
     return true;
 }
 
-static void run_group_by_group(struct kernel *kernels)
+static void run_group_by_group(struct kernel *kernels, int count,
+                               int unit_count)
 {
-    struct slot units[UNITS][SLOTS] = {{{NULL, 0}}};
+    struct slot units[CROWD_UNITS][SLOTS] = {{{NULL, 0}}};
     struct kernel *head = kernels;
 
-    for (int now_us = 0; head < kernels + KERNELS; now_us++)
-        while (head < kernels + KERNELS && head->arrival_us <= now_us &&
-               place_one(units, head, now_us))
+    for (int now_us = 0; head < kernels + count; now_us++)
+        while (head < kernels + count && head->arrival_us <= now_us &&
+               place_one(units, unit_count, head, now_us))
             head += --head->groups == 0;
+}
+
+static void append_launch(GString *text, int number,
+                          const struct kernel *kernel, int gap_us)
+{
+    g_string_append_printf(
+        text,
+        "kernel k%d groups=%d group-size=%d local=%dKiB group-time=%dus\n"
+        "think %dus\nlaunch q k%d\n",
+        number, kernel->groups, kernel->items, kernel->local_kib,
+        kernel->group_us, gap_us, number);
 }
 
 /* With unlike groups, the result depends on which of several equally roomy
@@ -92,12 +107,7 @@ static const char *make_mix(guint32 seed, struct kernel *kernels)
             kernel->items = kernels->items;
             kernel->local_kib = kernels->local_kib;
         }
-        g_string_append_printf(
-            text,
-            "kernel k%d groups=%d group-size=%d local=%dKiB group-time=%dus\n"
-            "think %dus\nlaunch q k%d\n",
-            i, kernel->groups, kernel->items, kernel->local_kib,
-            kernel->group_us, gap_us, i);
+        append_launch(text, i, kernel, gap_us);
     }
     return format("%s", text->str);
 }
@@ -108,7 +118,7 @@ TEST(skipping_waves_gives_the_dates_of_following_every_group)
         struct kernel kernels[KERNELS];
         const struct run *run = simulate(PLAIN, make_mix(seed, kernels));
 
-        run_group_by_group(kernels);
+        run_group_by_group(kernels, KERNELS, UNITS);
         for (int i = 0; i < KERNELS; i++) {
             assert_int_equal(run->timeline->calls[i].start_ns,
                              kernels[i].start_us * US);
@@ -118,11 +128,81 @@ TEST(skipping_waves_gives_the_dates_of_following_every_group)
     }
 }
 
+/* All wait from the start, so that their groups scatter over the units. */
+static const char *make_crowd(guint32 seed, struct kernel *kernels)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    g_autoptr(GString) text = g_string_new("queue q out-of-order\n");
+
+    for (int i = 0; i < CROWD_KERNELS; i++) {
+        kernels[i] = (struct kernel){
+            .groups = g_rand_int_range(random, 5, 300),
+            .items = seed % 2 ? 128 : 64 << g_rand_int_range(random, 0, 3),
+            .local_kib = seed % 2 ? 4 : 2 << g_rand_int_range(random, 0, 4),
+            .group_us = g_rand_int_range(random, 5, 60)};
+        append_launch(text, i, &kernels[i], 0);
+    }
+    return format("%s", text->str);
+}
+
+TEST(pooled_units_keep_close_to_following_every_group)
+{
+    int inexact = 0;
+
+    for (guint32 seed = 0; seed < CROWDS; seed++) {
+        struct kernel kernels[CROWD_KERNELS];
+        const struct run *run =
+            simulate(format(PLAIN " compute.units=%d", CROWD_UNITS),
+                     make_crowd(seed, kernels));
+        int64_t end_ns = 0;
+
+        run_group_by_group(kernels, CROWD_KERNELS, CROWD_UNITS);
+        for (int i = 0; i < CROWD_KERNELS; i++)
+            end_ns = MAX(end_ns, kernels[i].end_us * US);
+        assert_near(run->timeline->makespan_ns, end_ns, end_ns / 50);
+        inexact += run->timeline->makespan_ns != end_ns;
+    }
+    assert_true(inexact > 0);
+}
+
+/* The solver lets the other actors run, in the middle of an engine's step. */
+TEST(running_ahead_changes_nothing_while_kernels_and_copies_share_memory)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    g_autoptr(GString) text = g_string_new(NULL);
+    const struct run *run, *locked;
+
+    for (int i = 0; i < 6; i++)
+        g_string_append_printf(text,
+                               "queue q%d\nbuffer b%d size=%dKiB\n"
+                               "kernel k%d groups=%d group-size=128\nphase "
+                               "ops=900 chain=300 global=256B\n",
+                               i, i, 40 + 50 * i, i, 30 << i);
+    for (int i = 0; i < 600; i++) {
+        int queue = g_rand_int_range(random, 0, 6),
+            kind = g_rand_int_range(random, 0, 9);
+
+        if (kind < 6)
+            g_string_append_printf(text, "launch q%d k%d\n", queue, kind);
+        else
+            g_string_append_printf(text, "%s q%d b%d pinned\n",
+                                   kind % 2 ? "read" : "write", queue, queue);
+    }
+    run = simulate("h100", text->str);
+    locked = simulate_lock_step("h100", text->str);
+    for (guint i = 0; i < run->trace->calls->len; i++)
+        assert_int_equal(run->timeline->calls[i].end_ns,
+                         locked->timeline->calls[i].end_ns);
+}
+
 void test_waves(struct tally *tally)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(
             skipping_waves_gives_the_dates_of_following_every_group),
+        cmocka_unit_test(pooled_units_keep_close_to_following_every_group),
+        cmocka_unit_test(
+            running_ahead_changes_nothing_while_kernels_and_copies_share_memory),
     };
 
     RUN_TESTS(tally, tests);

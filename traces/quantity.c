@@ -42,6 +42,9 @@ static const struct unit {
 
 static const struct unit *find_unit(const char *name)
 {
+    /* Recordings give every time in the first. */
+    if (name[0] == 'n' && name[1] == 's' && name[2] == '\0')
+        return &units[0];
     /* Case is free, except that "Gb" is how people write gigabits. */
     if (g_ascii_isupper(name[0]) && strchr(name, 'b'))
         return NULL;
@@ -58,15 +61,15 @@ bool quantity_is_unit(const char *word)
 }
 
 /* Returns the end of the number, or NULL if there is none. */
-static const char *parse_number(const char *text, double *number)
+static inline const char *parse_number(const char *text, double *number)
 {
     const char *end = text;
     char *general_end;
-    uint64_t whole = 0;
+    int64_t whole = 0;
 
     /* Nearly every number of a long trace is a plain integer. */
-    for (; *end >= '0' && *end <= '9' && whole < (UINT64_C(1) << 53); end++)
-        whole = whole * 10 + (uint64_t)(*end - '0');
+    for (; *end >= '0' && *end <= '9' && whole < (INT64_C(1) << 53); end++)
+        whole = whole * 10 + (*end - '0');
     *number = (double)whole;
     if (*end != '.' && *end != 'e' && *end != 'E' && !g_ascii_isdigit(*end))
         return end == text ? NULL : end;

@@ -102,22 +102,6 @@ bool trace_nest_buffer(const struct trace *trace, struct trace_buffer *buffer,
     return true;
 }
 
-struct trace_call trace_blank_call(enum trace_op op)
-{
-    return (struct trace_call){.op = op,
-                               .ran_ns = TRACE_NO_TIME,
-                               .site = TRACE_NONE,
-                               .queue = TRACE_NONE,
-                               .detail = TRACE_NONE};
-}
-
-struct trace_transfer trace_blank_transfer(void)
-{
-    return (struct trace_transfer){.place.buffer = TRACE_NONE,
-                                   .destination.buffer = TRACE_NONE,
-                                   .host = {TRACE_NO_HOST, 0, 0, TRACE_NONE}};
-}
-
 struct trace_aside *trace_edit_aside(struct trace *trace,
                                      struct trace_call *call)
 {

@@ -336,8 +336,21 @@ bool trace_nest_buffer(const struct trace *trace, struct trace_buffer *buffer,
                        uint32_t parent, uint64_t offset_bytes);
 
 /* A call that refers to nothing yet. */
-struct trace_call trace_blank_call(enum trace_op op);
-struct trace_transfer trace_blank_transfer(void);
+static inline struct trace_call trace_blank_call(enum trace_op op)
+{
+    return (struct trace_call){.op = op,
+                               .ran_ns = TRACE_NO_TIME,
+                               .site = TRACE_NONE,
+                               .queue = TRACE_NONE,
+                               .detail = TRACE_NONE};
+}
+
+static inline struct trace_transfer trace_blank_transfer(void)
+{
+    return (struct trace_transfer){.place.buffer = TRACE_NONE,
+                                   .destination.buffer = TRACE_NONE,
+                                   .host = {TRACE_NO_HOST, 0, 0, TRACE_NONE}};
+}
 
 /* Gives the call its own copy of its aside, to change before the next edit. */
 struct trace_aside *trace_edit_aside(struct trace *trace,
