@@ -42,6 +42,30 @@ static struct outcome import_calls(const char *const *calls)
 
 #define IMPORT(...) import_calls((const char *const[]){__VA_ARGS__, NULL})
 
+TEST(the_time_of_logging_is_not_the_programs_own_work)
+{
+    g_autoptr(GString) log = g_string_new(NULL);
+
+    /* A line costs 2 us, or 3 with the device's times. Only the last gap has
+     * work in it, of 100 us. */
+    for (int i = 0, date = 0; i <= 60; i++) {
+        const char *call = i ? "clFinish: queue = 0x10" : QUEUE;
+
+        if (i > 30)
+            g_string_append(log, "Device Timeline for k\n");
+        date += 2 + 3 * (i > 30) + 100 * (i == 60);
+        g_string_append_printf(log,
+                               ">>>> Time: %d %s\n<<<< Time: %d %.*s: returned "
+                               "0x10 -> CL_SUCCESS\n",
+                               date, call, date, (int)strcspn(call, ":"), call);
+    }
+    write_file("log.txt", log->str);
+    assert_string_equal(succeed("cpsim import log.txt -o c.trace >&2 && grep "
+                                "'^think [1-9]' c.trace")
+                            .out,
+                        "think 100000ns\n");
+}
+
 TEST(a_launch_has_its_arguments_its_wait_list_and_the_devices_times)
 {
     const char *trace =
@@ -223,6 +247,7 @@ TEST(a_real_log_has_the_commands_that_cpsim_records)
 void test_cliloader(struct tally *tally)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_time_of_logging_is_not_the_programs_own_work),
         cmocka_unit_test(
             a_launch_has_its_arguments_its_wait_list_and_the_devices_times),
         cmocka_unit_test(handles_are_used_again_and_failed_calls_do_nothing),

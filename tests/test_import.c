@@ -281,6 +281,32 @@ TEST(rocm_has_its_sizes_on_the_calls)
     assert_contains(trace, "write stream0 memory blocking");
 }
 
+TEST(a_grid_that_rocm_repeats_or_confuses_is_not_taken_as_it_is)
+{
+    static const char shape[] = "\"grid\": [512, 1, 1], \"block\": [256, 1, 1]";
+    const char *trace = IMPORT(
+        event("cuda_runtime", "hipExtModuleLaunchKernel", 1, 10, 5,
+              format("\"correlation\": 10, \"shared memory\": 64, %s", shape)),
+        kernel(10, 0, 16, 5, shape),
+        launch(20, 0, 26, 5, "\"grid\": [256, 1, 1], \"block\": [4096, 1, 1]"));
+
+    assert_contains(trace, "global=512 group-size=256 local=64B");
+    assert_contains(trace, "no possible grid");
+    assert_near(total_us("h100"), 21, 0.01);
+}
+
+TEST(work_from_before_the_profile_waits_for_other_streams)
+{
+    /* The three with no calls take turns on two streams. */
+    IMPORT(kernel(1, 7, 0, 1000, GRID(64)), kernel(2, 8, 1001, 500, GRID(64)),
+           kernel(3, 7, 1502, 100, GRID(64)), launch(10, 7, 1603, 10, SMALL),
+           launch(20, 8, 1502, 10, SMALL));
+    assert_near(total_us("h100"), 1 + 1613, 0.01);
+    assert_contains(
+        succeed("cpsim run k.trace -d h100 --no-db --what-if faster=2").out,
+        "Total time     809.0 us");
+}
+
 TEST(a_blocking_copy_waits_for_the_stream_that_held_it_up)
 {
     IMPORT(launch(10, 8, 16, 1000, SMALL), call("cudaEventRecord", 20, 1),
@@ -481,6 +507,9 @@ void test_import(struct tally *tally)
         cmocka_unit_test(rocm_has_its_sizes_on_the_calls),
         cmocka_unit_test(a_blocking_copy_waits_for_the_stream_that_held_it_up),
         cmocka_unit_test(loading_a_module_is_no_cost_of_a_launch),
+        cmocka_unit_test(
+            a_grid_that_rocm_repeats_or_confuses_is_not_taken_as_it_is),
+        cmocka_unit_test(work_from_before_the_profile_waits_for_other_streams),
         cmocka_unit_test(a_bare_list_of_events_will_do),
         cmocka_unit_test(kinetos_own_faults_of_json_change_nothing),
         cmocka_unit_test(a_string_may_be_longer_than_a_block),

@@ -1,8 +1,9 @@
 /* Pairs the lines on which calls enter and return, and converts the calls in
  * the order of entry. A first pass collects the device's times, which come long
- * after their calls. */
+ * after their calls, and measures what logging cost. */
 #include "traces/import/cliloader.h"
 
+#include "traces/import/cliloader_clock.h"
 #include "traces/import/cliloader_log.h"
 #include "traces/lines.h"
 #include "traces/quantity.h"
@@ -11,26 +12,11 @@
 
 struct pairing {
     struct log *log;
+    struct log_clock clock;
     GQueue entered;    /* and not yet converted */
     GHashTable *inner; /* by thread: the call that it is in */
     bool has_calls, has_times, has_counters, is_open;
 };
-
-static void read_timing(struct pairing *pairing, const struct line *line)
-{
-    const char *counter = log_find(line->text, "(enqueue ");
-    struct log_timing timing = {
-        (int64_t)log_number(counter, "(submit), "),
-        (int64_t)log_number(counter, "(start), "),
-        (uint64_t)MIN(log_number(line->text, "SLM="), UINT32_MAX)};
-
-    if (log_find(line->text, TIMELINE) && log_find(counter, "(end)") &&
-        timing.start_ns >= 0 && timing.end_ns >= timing.start_ns &&
-        (double)(timing.end_ns - timing.start_ns) < QUANTITY_MAX)
-        g_hash_table_insert(pairing->log->timings,
-                            BUILDER_KEY(log_number(line->text, "(enqueue ")),
-                            g_memdup2(&timing, sizeof timing));
-}
 
 /* Moves past such as "TID = 7 ", if the text opens with that. */
 static uint64_t take_number(const char **text, const char *key)
@@ -43,6 +29,52 @@ static uint64_t take_number(const char **text, const char *key)
         *text = end + strspn(end, " ");
     }
     return number;
+}
+
+/* Moves past the arrows and the date of a call's line. */
+static int64_t take_date_ns(const char **text)
+{
+    uint64_t time_us;
+
+    *text += strlen(">>>> ");
+    time_us = take_number(text, "Time: ");
+    return 1000 * (int64_t)MIN(time_us, (uint64_t)QUANTITY_MAX / 1000);
+}
+
+/* On standard error, the program's own output may come first on a line. */
+static const char *find_arrows(const struct line *line)
+{
+    const char *entry = strstr(line->text, ">>>> ");
+
+    return entry ? entry : strstr(line->text, "<<<< ");
+}
+
+static void read_timing(struct pairing *pairing, const struct line *line)
+{
+    const char *counter = log_find(line->text, "(enqueue ");
+    struct log_timing timing = {
+        (int64_t)log_number(counter, "(submit), "),
+        (int64_t)log_number(counter, "(start), "),
+        (uint64_t)MIN(log_number(line->text, "SLM="), UINT32_MAX)};
+
+    if (log_find(counter, "(end)") && timing.start_ns >= 0 &&
+        timing.end_ns >= timing.start_ns &&
+        (double)(timing.end_ns - timing.start_ns) < QUANTITY_MAX)
+        g_hash_table_insert(pairing->log->timings,
+                            BUILDER_KEY(log_number(line->text, "(enqueue ")),
+                            g_memdup2(&timing, sizeof timing));
+}
+
+static void survey(struct pairing *pairing, const struct line *line)
+{
+    const char *arrows = find_arrows(line), *text = arrows;
+
+    if (arrows) {
+        log_clock_measure(&pairing->clock, take_date_ns(&text), *arrows == '>');
+    } else if (strstr(line->text, TIMELINE)) {
+        pairing->clock.timings++;
+        read_timing(pairing, line);
+    }
 }
 
 static void free_logged(void *data)
@@ -85,15 +117,12 @@ static void read_call(struct pairing *pairing, const char *text, uint32_t line)
 {
     struct logged *call = g_new0(struct logged, 1);
     bool is_entry = *text == '>';
-    uint64_t time_us;
     size_t bytes;
 
-    text += strlen(">>>> ");
     pairing->has_calls = true;
-    pairing->has_times |= g_str_has_prefix(text, "Time: ");
-    time_us = take_number(&text, "Time: ");
+    pairing->has_times |= g_str_has_prefix(text + strlen(">>>> "), "Time: ");
     call->dates.entered_ns = call->dates.returned_ns =
-        1000 * (int64_t)MIN(time_us, (uint64_t)QUANTITY_MAX / 1000);
+        log_clock_correct(&pairing->clock, take_date_ns(&text), is_entry);
     call->dates.thread = take_number(&text, "TID = ");
     call->dates.thread += take_number(&text, "TNum = ") << 32;
     bytes = strcspn(text, "(:; ");
@@ -113,16 +142,16 @@ static void read_call(struct pairing *pairing, const char *text, uint32_t line)
     }
 }
 
-/* On standard error, the program's own output may come first on a line. */
 static void read_line(struct pairing *pairing, const struct line *line)
 {
-    const char *entry = strstr(line->text, ">>>> ");
-    const char *text = entry ? entry : strstr(line->text, "<<<< ");
+    const char *text = find_arrows(line);
 
     if (!line->is_ended && !strstr(line->text, "-> CL_SUCCESS")) {
         pairing->is_open |= text != NULL;
     } else if (text && log_find(text, "cl")) {
         read_call(pairing, text, line->number);
+    } else if (strstr(line->text, TIMELINE)) {
+        pairing->clock.timings++;
     } else if (strstr(line->text, "CLIntercept") &&
                strstr(line->text, " is loading")) {
         if (pairing->has_calls)
@@ -216,7 +245,8 @@ bool cliloader_read(struct trace *trace, GError **error)
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         *tables[i].table =
             g_hash_table_new_full(NULL, NULL, NULL, tables[i].free);
-    read_pass(&pairing, read_timing);
+    read_pass(&pairing, survey);
+    log_clock_rewind(&pairing.clock);
     read_pass(&pairing, read_line);
     conclude(&pairing);
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)

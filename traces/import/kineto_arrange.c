@@ -92,7 +92,7 @@ static void index_event(struct arranger *arranger, struct kineto_event *event)
 }
 
 /* Under ROCm the call has the sizes, and hipExtModuleLaunchKernel's grid counts
- * work-items. */
+ * work-items. Later versions repeat that grid on the kernel. */
 static void borrow_sizes(struct kineto_event *work,
                          const struct kineto_event *call)
 {
@@ -100,9 +100,12 @@ static void borrow_sizes(struct kineto_event *work,
                         strstr(call->name, "HccModuleLaunch");
 
     work->bytes = work->bytes ? work->bytes : call->bytes;
-    if (work->block[0] > 0)
+    work->local_bytes =
+        work->local_bytes ? work->local_bytes : call->local_bytes;
+    if (call->block[0] == 0 ||
+        (work->block[0] > 0 &&
+         memcmp(work->grid, call->grid, sizeof work->grid) != 0))
         return;
-    work->local_bytes = call->local_bytes;
     for (int i = 0; i < 3; i++) {
         uint32_t step = counts_items ? MAX(1, call->block[i]) : 1;
 
@@ -199,6 +202,29 @@ static const struct kineto_step *neighbour(const struct arranger *arranger,
                : NULL;
 }
 
+/* What precedes a stream's first call was enqueued before the profiler began.
+ * At one date for all streams it comes in the order of its starts, so that each
+ * piece can wait for any earlier one. */
+static void date_backlog(struct arranger *arranger)
+{
+    int64_t began_ns = INT64_MAX;
+    guint first = 0;
+
+    for (guint i = 0; i < arranger->steps->len; i++)
+        if (step_at(arranger, i)->call)
+            began_ns = MIN(began_ns, step_at(arranger, i)->date_ns);
+    for (guint i = 0; i < arranger->steps->len; i++) {
+        if (!neighbour(arranger, i, i - 1))
+            first = i;
+        if (!step_at(arranger, i)->call)
+            continue;
+        for (; first < i; first++)
+            step_at(arranger, first)->date_ns =
+                MIN(began_ns, step_at(arranger, first)->date_ns);
+        first = G_MAXUINT;
+    }
+}
+
 /* Threads that enter at once may reach a stream in either order, and some work
  * has no call, having been enqueued before the profiler began. */
 static void keep_stream_order(struct arranger *arranger)
@@ -212,6 +238,7 @@ static void keep_stream_order(struct arranger *arranger)
             step->date_ns =
                 MIN(step->work->start_ns, next ? next->date_ns : INT64_MAX);
     }
+    date_backlog(arranger);
     for (guint i = 0; i < arranger->steps->len; i++) {
         struct kineto_step *step = step_at(arranger, i);
         const struct kineto_step *before = neighbour(arranger, i, i - 1);

@@ -11,6 +11,8 @@
 #define LEAST_HOLE_NS 100000
 /* Half of the launches that a stream takes before it blocks the caller. */
 #define DEEP_BACKLOG 512
+/* CUDA's and HIP's limit. Some builds for ROCm confuse a block with a grid. */
+#define MAX_BLOCK_THREADS 1024
 
 /* Names run to kilobytes, so each is looked into only when its figures change.
  */
@@ -47,11 +49,13 @@ static uint32_t describe_launch(struct converter *converter,
         shape.group[i] = MAX(1, work->block[i]);
         shape.global[i] = MAX(1, work->grid[i]) * shape.group[i];
     }
-    if (!work->block[0] || !work->grid[0] || !builder_shape_fits(&shape)) {
-        trace_add_note(builder->trace,
-                       "the occupancy of kernels with no grid, which count as "
-                       "one work-group",
-                       1);
+    if (!work->block[0] || !work->grid[0] || !builder_shape_fits(&shape) ||
+        shape.group[0] * shape.group[1] * shape.group[2] > MAX_BLOCK_THREADS) {
+        trace_add_note(
+            builder->trace,
+            "the occupancy of kernels with no possible grid, which count as "
+            "one work-group",
+            1);
         shape = (struct trace_shape){.global = {1, 1, 1}};
     }
     return builder_add_launch(
@@ -278,6 +282,10 @@ void kineto_add_work(struct converter *converter,
 
     if (step->has_branches)
         converter->doubt_ns = stream->doubt_ns = step->date_ns;
+    /* With its call, any wait before it is missing. */
+    if (!step->call && converter->working_streams > 1 &&
+        work->start_ns > MAX(step->date_ns, stream->ready.end_ns) + MAX_GAP_NS)
+        stream->doubt_ns = step->date_ns;
     if (step->call && !(call.flags & TRACE_BLOCKING))
         wait_for_room(converter, step, stream);
     kineto_resolve_doubt(converter, step, call.queue,
