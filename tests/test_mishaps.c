@@ -161,7 +161,11 @@ TEST(input_past_a_limit_is_refused_at_once)
 
     assert_refused(CAPPED_RUN("echo 'repeat 20000001\nmarker q\nend'"), 1,
                    "over the limit of 20000000 calls");
-    assert_refused(CAPPED_RUN("yes repeat 1"), 1, "32");
+    assert_refused(CAPPED_RUN("yes repeat 1"), 1, "limit of 32 nested");
+    assert_refused(CAPPED_RUN("seq -f 'thread t%.0f' 1e9"), 1,
+                   "limit of 10000 threads");
+    assert_refused(CAPPED_RUN("seq -f 'device d%.0f' 1e9"), 1,
+                   "limit of 64 devices");
     assert_refused(CAPPED_RUN("tr '\\0' x </dev/zero"), 1,
                    "over the limit of 16 MiB");
     for (size_t i = 0; i < G_N_ELEMENTS(sweeps); i++)
