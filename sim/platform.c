@@ -23,6 +23,24 @@ static struct name name_of(const char *kind, unsigned number)
     return name;
 }
 
+/* SimGrid's objects are global, and slow to find by name. */
+static struct {
+    sg_host_t routes[COPY_ROUTES], lanes[PLATFORM_MAX_FLOWS];
+    sg_link_t resources[COPY_RESOURCES], caps[PLATFORM_MAX_FLOWS];
+} platform;
+
+static void find_objects(void)
+{
+    for (unsigned i = 0; i < COPY_ROUTES; i++)
+        platform.routes[i] = sg_host_by_name(name_of("route", i).text);
+    for (unsigned i = 0; i < COPY_RESOURCES; i++)
+        platform.resources[i] = sg_link_by_name(name_of("resource", i).text);
+    for (unsigned i = 0; i < PLATFORM_MAX_FLOWS; i++) {
+        platform.lanes[i] = sg_host_by_name(name_of("lane", i).text);
+        platform.caps[i] = sg_link_by_name(name_of("cap", i).text);
+    }
+}
+
 static void append_route(GString *xml, enum copy_route route, unsigned lane)
 {
     g_string_append_printf(xml,
@@ -97,11 +115,10 @@ static void start_engine(void)
 
 bool platform_start(GError **error)
 {
-    static bool is_started; /* mirrors SimGrid's own global state */
     g_autoptr(GString) xml = NULL;
     int file;
 
-    if (is_started)
+    if (platform_home())
         return true;
     xml = describe_platform();
     /* The C interface takes a platform only from a file. */
@@ -111,26 +128,23 @@ bool platform_start(GError **error)
     start_engine();
     simgrid_load_platform(name_of("/proc/self/fd/", (unsigned)file).text);
     close(file);
-    is_started = true;
+    find_objects();
     return true;
 }
 
 sg_host_t platform_home(void)
 {
-    return sg_host_by_name("route0");
+    return platform.routes[0];
 }
 
 /* Sends twice what one tick could carry, so that it is still under way. */
 static sg_exec_t start_flow(const struct platform_flow *flow, unsigned lane)
 {
-    sg_host_t ends[] = {
-        sg_host_by_name(name_of("route", (unsigned)flow->route).text),
-        sg_host_by_name(name_of("lane", lane).text)};
+    sg_host_t ends[] = {platform.routes[flow->route], platform.lanes[lane]};
     double flops[2] = {0}, bytes[4] = {0, 2 * flow->bytes_per_ns};
     sg_exec_t transfer;
 
-    sg_link_set_bandwidth(sg_link_by_name(name_of("cap", lane).text),
-                          flow->bytes_per_ns);
+    sg_link_set_bandwidth(platform.caps[lane], flow->bytes_per_ns);
     transfer = sg_actor_parallel_exec_init(2, ends, flops, bytes);
     sg_exec_start(transfer);
     return transfer;
@@ -145,9 +159,8 @@ void platform_share(const struct device *device, struct platform_flow *flows,
     unsigned copy_lane = 0, kernel_lane = DEVICE_MAX_COPY_ENGINES;
 
     for (enum copy_resource resource = 0; resource < COPY_RESOURCES; resource++)
-        sg_link_set_bandwidth(
-            sg_link_by_name(name_of("resource", resource).text),
-            copy_capacity_bytes_per_ns(device, resource));
+        sg_link_set_bandwidth(platform.resources[resource],
+                              copy_capacity_bytes_per_ns(device, resource));
     for (size_t i = 0; i < count; i++)
         transfers[i] = start_flow(&flows[i], flows[i].route == COPY_ON_DEVICE
                                                  ? kernel_lane++

@@ -1,98 +1,11 @@
-/* The outline of a trace file: its header, statements, repeats and end. */
+/* The outline of a trace file: its header, repeats and end. */
 #include "traces/read.h"
 
 #include "traces/feed.h"
 #include "traces/reader.h"
 
-#include <string.h>
-
 #define MAX_REPEAT_DEPTH 32
 #define MAX_REPEATED_STATEMENTS (3.0 * TRACE_MAX_CALLS)
-
-#define COMMAND_TAIL " [after=EVENTS] [event] [at=SITE] [ran=START+LENGTH]"
-#define EXTENT " [offset=SIZE] [bytes=SIZE | region=BYTESxROWSxSLICES]"
-#define SHAPE " [groups=N | global=N] [group-size=N] [offset=N]"
-
-static const char *const call_syntax[TRACE_OPS] = {
-    [TRACE_LAUNCH] = "QUEUE KERNEL [args=LIST] [time=TIME] [profile=NAME]" SHAPE
-        COMMAND_TAIL,
-    [TRACE_WRITE] =
-        "QUEUE BUFFER" EXTENT " [host=OFFSET] [pinned] [blocking]" COMMAND_TAIL,
-    [TRACE_READ] =
-        "QUEUE BUFFER" EXTENT " [host=OFFSET] [pinned] [blocking]" COMMAND_TAIL,
-    [TRACE_COPY] = "QUEUE FROM TO" EXTENT " [to-offset=SIZE]" COMMAND_TAIL,
-    [TRACE_FILL] = "QUEUE BUFFER" EXTENT " [pattern=SIZE]" COMMAND_TAIL,
-    [TRACE_MAP] = "QUEUE BUFFER" EXTENT
-                  " [for-read] [for-write] [discard] [blocking]" COMMAND_TAIL,
-    [TRACE_UNMAP] = "QUEUE BUFFER [offset=SIZE]" COMMAND_TAIL,
-    [TRACE_MIGRATE] = "QUEUE BUFFERS [to-host] [discard]" COMMAND_TAIL,
-    [TRACE_OTHER] = "QUEUE [frees=BUFFERS] [blocking]" COMMAND_TAIL,
-    [TRACE_MARKER] = "QUEUE" COMMAND_TAIL,
-    [TRACE_BARRIER] = "QUEUE" COMMAND_TAIL,
-    [TRACE_FLUSH] = "QUEUE",
-    [TRACE_FINISH] = "QUEUE",
-    [TRACE_RELEASE] = "QUEUE",
-    [TRACE_WAIT] = "EVENT,EVENT...",
-    [TRACE_POLL] = "EVENT,EVENT...",
-    [TRACE_CALLBACK] = "EVENT",
-    [TRACE_USER_EVENT] = "with \"NAME =\" before it",
-    [TRACE_SET] = "USER-EVENT [failed]",
-    [TRACE_CREATE] = "BUFFER",
-    [TRACE_FREE] = "BUFFER",
-    [TRACE_BUILD] = "TIME",
-    [TRACE_THINK] = "TIME [calls=N] [queries=N] [from=NAMES]",
-};
-
-static void read_recorded(struct reader *reader)
-{
-    reader->trace->is_recorded = reader->trace->is_cut_short = true;
-}
-
-static void read_end_of_trace(struct reader *reader)
-{
-    reader->trace->is_cut_short = false;
-    reader->has_ended = true;
-}
-
-static const struct verb {
-    const char *word, *syntax;
-    void (*read)(struct reader *reader);
-} verbs[] = {
-    {"thread", "NAME", reader_read_thread},
-    {"queue", "NAME [out-of-order] [profiling] [device=NAME] [context=NAME]",
-     reader_read_queue},
-    {"buffer",
-     "NAME size=SIZE [parent=BUFFER offset=SIZE] [image] [svm] [initialised] "
-     "[read-only] [pinned] [use-host]",
-     reader_read_buffer},
-    {"kernel",
-     "NAME [time=TIME | group-time=TIME]" SHAPE
-     " [registers=N] [local=SIZE] [function=TEXT] [access=LETTERS]",
-     reader_read_kernel},
-    {"phase",
-     "[ops=N] [chain=N] [slowest=N] [global=SIZE] [local=SIZE] "
-     "[barrier=local|global] [repeat=N]",
-     reader_read_phase},
-    {"profile",
-     "NAME [groups=N] [group-size=N] [sampled=N] [spread=N] [registers=N] "
-     "[tables=SIZE] [data-dependent] [load=LIST peak=LIST]",
-     reader_read_profile},
-    {"traffic",
-     "reads|writes|atomics [arg=N | private] [in-step] [FIGURE=N]... "
-     "[reuse=LIST]",
-     reader_read_stream},
-    {"width", "LANES [active=N] [passes=N] [requests=N]", reader_read_width},
-    {"fault", "KERNEL KIND [file=TEXT] [line=N] TEXT", reader_read_fault},
-    {"device", "NAME [model=TEXT] [cpu] [units=N] [posed-as=TEXT]",
-     reader_read_device},
-    {"site", "NAME [file=TEXT] [line=N] [function=TEXT] [object=TEXT offset=N]",
-     reader_read_site},
-    {"unmodelled", "TEXT [count=N]", reader_read_note},
-    {"imported", "TOOL [cuda] [no-buffers] [machine=DEVICE] [wake=TIME]",
-     reader_read_origin},
-    {"recorded", "alone on its line", read_recorded},
-    {"end-of-trace", "alone on its line", read_end_of_trace},
-};
 
 /* A statement inside a repeat, kept to be read again. */
 struct kept {
@@ -118,67 +31,6 @@ static bool is_verb(const struct statement *statement, const char *word)
     return statement_is_word(statement->verb, word);
 }
 
-static void end_statement(struct reader *reader, const char *syntax)
-{
-    char *message;
-
-    reader_refuse_leftovers(reader);
-    if (!reader->error)
-        return;
-    message = g_strdup_printf("%s\n  expected: %s %s", reader->error->message,
-                              reader->statement->verb, syntax);
-    g_free(reader->error->message);
-    reader->error->message = message;
-}
-
-static void refuse_verb(struct reader *reader)
-{
-    g_autoptr(GString) known = g_string_new(NULL);
-
-    for (size_t i = 0; i < G_N_ELEMENTS(verbs); i++)
-        g_string_append_printf(known, "%s, ", verbs[i].word);
-    for (enum trace_op op = 0; op < TRACE_OPS; op++)
-        g_string_append_printf(known, "%s, ", trace_op_word(op));
-    reader_fail(reader, "\"%.80s\" is no statement; expected %srepeat or end",
-                reader->statement->verb, known->str);
-}
-
-static void begin_statement(struct reader *reader,
-                            const struct statement *statement)
-{
-    reader->statement = statement;
-    reader->used_parts = 0;
-}
-
-static void refuse_label(struct reader *reader)
-{
-    if (reader->statement->label)
-        reader_fail(reader, "only a call can have \"%.80s =\" before it",
-                    reader->statement->label);
-}
-
-static void run_statement(struct reader *reader,
-                          const struct statement *statement)
-{
-    enum trace_op op = statement->op;
-
-    begin_statement(reader, statement);
-    if (op < TRACE_OPS) {
-        reader_read_call(reader, op);
-        end_statement(reader, call_syntax[op]);
-        return;
-    }
-    for (size_t i = 0; i < G_N_ELEMENTS(verbs); i++) {
-        if (is_verb(statement, verbs[i].word)) {
-            refuse_label(reader);
-            verbs[i].read(reader);
-            end_statement(reader, verbs[i].syntax);
-            return;
-        }
-    }
-    refuse_verb(reader);
-}
-
 static void unroll(struct outline *outline)
 {
     uint64_t rounds_left[MAX_REPEAT_DEPTH] = {0};
@@ -189,7 +41,7 @@ static void unroll(struct outline *outline)
         const struct kept *kept = &g_array_index(outline->kept, struct kept, i);
 
         if (kept->partner == TRACE_NONE)
-            run_statement(&outline->reader, &kept->statement);
+            reader_run_statement(&outline->reader, &kept->statement);
         else if (kept->partner > i && kept->rounds > 0)
             rounds_left[depth++] = kept->rounds;
         else if (kept->partner > i || --rounds_left[depth - 1] > 0)
@@ -207,8 +59,8 @@ static void open_repeat(struct outline *outline, struct kept *kept)
     double rounds =
         reader_parse(reader, reader_word(reader, "a count"), QUANTITY_COUNT);
 
-    refuse_label(reader);
-    end_statement(reader, "N");
+    reader_refuse_label(reader);
+    reader_end_statement(reader, "N");
     if (outline->depth == MAX_REPEAT_DEPTH) {
         reader_fail(reader, "over the limit of %d nested repeats",
                     MAX_REPEAT_DEPTH);
@@ -223,8 +75,8 @@ static void open_repeat(struct outline *outline, struct kept *kept)
 
 static void close_repeat(struct outline *outline, struct kept *kept)
 {
-    refuse_label(&outline->reader);
-    end_statement(&outline->reader, "alone on its line");
+    reader_refuse_label(&outline->reader);
+    reader_end_statement(&outline->reader, "alone on its line");
     if (outline->depth == 0) {
         reader_fail(&outline->reader,
                     "\"end\" closes nothing; expected a repeat before it");
@@ -268,7 +120,7 @@ static void keep_statement(struct outline *outline,
     struct kept kept = {.statement = copy_statement(outline, *statement),
                         .partner = TRACE_NONE};
 
-    begin_statement(reader, statement);
+    reader_begin_statement(reader, statement);
     outline->repeated_statements += outline->rounds[outline->depth];
     if (statement->op < TRACE_THINK)
         outline->repeated_calls += outline->rounds[outline->depth];
@@ -310,7 +162,7 @@ static void read_line(struct outline *outline, const struct feed_line *line)
     const struct statement *statement = &line->statement;
     const char *problem = line->problem;
 
-    begin_statement(reader, statement);
+    reader_begin_statement(reader, statement);
     /* A recording that stops in mid-line may have lost digits. */
     if (!statement->verb || (!line->is_ended && reader->trace->is_cut_short &&
                              !is_verb(statement, "end-of-trace")))
@@ -332,7 +184,7 @@ static void read_line(struct outline *outline, const struct feed_line *line)
               (is_verb(statement, "repeat") || is_verb(statement, "end"))))
         keep_statement(outline, statement);
     else
-        run_statement(reader, statement);
+        reader_run_statement(reader, statement);
     outline->has_header = true;
 }
 
@@ -347,7 +199,7 @@ static void read_lines(struct outline *outline, struct lines *lines)
         read_line(outline, line);
     }
     feed_close(feed);
-    begin_statement(reader, &outline->last);
+    reader_begin_statement(reader, &outline->last);
     if (lines_were_truncated(lines) && !reader->trace->is_recorded)
         reader_fail(reader, "the gzip data stops here; expected a whole file");
     if (!outline->has_header)

@@ -136,6 +136,15 @@ uint32_t reader_find(struct reader *reader, enum reader_namespace space,
 const char *reader_bind(struct reader *reader, enum reader_namespace space,
                         const char *name, uint32_t index);
 
+/* read_statements.c */
+void reader_run_statement(struct reader *reader,
+                          const struct statement *statement);
+/* For the outline's own statements. The end adds the syntax to any fault. */
+void reader_begin_statement(struct reader *reader,
+                            const struct statement *statement);
+void reader_refuse_label(struct reader *reader);
+void reader_end_statement(struct reader *reader, const char *syntax);
+
 /* read_objects.c */
 void reader_read_device(struct reader *reader);
 void reader_read_queue(struct reader *reader);
