@@ -259,7 +259,8 @@ sqlite3 *database_open(const char *path, bool is_writing, GError **error)
                 (is_writing ? SQLITE_OPEN_CREATE : 0);
     g_autoptr(sqlite3) database = NULL;
 
-    if (sqlite3_open_v2(plain_path, &database, flags, NULL) != SQLITE_OK) {
+    if (sqlite3_open_v2(plain_path, &database, flags | SQLITE_OPEN_NOMUTEX,
+                        NULL) != SQLITE_OK) {
         (void)FAIL(error, "cannot open the database %s: %s", path,
                    g_strerror(sqlite3_system_errno(database)));
         return NULL;

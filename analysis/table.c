@@ -1,18 +1,40 @@
 #include "analysis/table.h"
 
-void table_open(struct table *table, const char *name, int columns)
+#define ROWS_AT_ONCE 16
+
+/* The run is bound once, as ?1. After a failure the caller abandons the
+ * transaction, so OR FAIL spares SQLite a journal for each statement. */
+static void prepare(struct table *table)
 {
     g_autoptr(GString) sql = g_string_new(NULL);
 
-    g_string_printf(sql, "INSERT INTO %s VALUES (?", name);
-    for (int i = 1; i < columns; i++)
-        g_string_append(sql, ",?");
-    g_string_append_c(sql, ')');
+    table->rows = table->rows_left >= ROWS_AT_ONCE ? ROWS_AT_ONCE : 1;
+    g_string_printf(sql, "INSERT OR FAIL INTO %s VALUES", table->name);
+    for (int row = 0; row < table->rows; row++) {
+        g_string_append(sql, row ? ",(?1" : "(?1");
+        for (int i = 1; i < table->columns; i++)
+            g_string_append(sql, ",?");
+        g_string_append_c(sql, ')');
+    }
     if (!table->error && sqlite3_prepare_v2(table->database, sql->str, -1,
                                             &table->insert, NULL) != SQLITE_OK)
         database_fail(table->database, &table->error);
     sqlite3_bind_int64(table->insert, 1, table->run);
     table->column = 1;
+}
+
+void table_open_many(struct table *table, const char *name, int columns,
+                     uint64_t count)
+{
+    table->name = name;
+    table->columns = columns;
+    table->rows_left = count;
+    prepare(table);
+}
+
+void table_open(struct table *table, const char *name, int columns)
+{
+    table_open_many(table, name, columns, 0);
 }
 
 void table_close(struct table *table)
@@ -43,10 +65,16 @@ void table_put_nulls(struct table *table, int count)
 
 void table_end_row(struct table *table)
 {
+    if (table->rows > 1 && table->column <= table->rows * (table->columns - 1))
+        return;
     if (!table->error && sqlite3_step(table->insert) != SQLITE_DONE)
         database_fail(table->database, &table->error);
     sqlite3_reset(table->insert);
     table->column = 1;
+    if (table->rows > 1 && (table->rows_left -= ROWS_AT_ONCE) < ROWS_AT_ONCE) {
+        table_close(table);
+        prepare(table);
+    }
 }
 
 bool table_finish(struct table *table, GError **error)

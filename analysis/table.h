@@ -11,12 +11,19 @@ struct table {
     sqlite3 *database;
     sqlite3_stmt *insert;
     int64_t run; /* or the sweep, or whatever else the rows belong to */
-    int column;
+    const char *name;
+    int columns, column;
+    int rows; /* that `insert` takes at once */
+    uint64_t rows_left;
     GError *error;
 };
 
 /* `columns` includes the first, which is the run and is filled in. */
 void table_open(struct table *table, const char *name, int columns);
+/* A third faster. It takes exactly `count` rows, whose texts must last until
+ * the table is closed. */
+void table_open_many(struct table *table, const char *name, int columns,
+                     uint64_t count);
 void table_close(struct table *table);
 
 void table_put_integer(struct table *table, int64_t value);
