@@ -3,6 +3,7 @@
 #include "analysis/explain/explanation.h"
 #include "analysis/store_calls.h"
 #include "analysis/trust.h"
+#include "devices/keys.h"
 
 #include <string.h>
 
@@ -11,17 +12,42 @@
  */
 #define MOST_UNSCALED 0.01
 
+/* Whether the GPU has a changed figure that a count of waves cannot heed. */
+static bool has_unheeded_change(const struct device *device)
+{
+    static const char *const heeded[] = {"compute.units",
+                                         "compute.clock",
+                                         "compute.groups_per_unit",
+                                         "compute.items_per_unit",
+                                         "compute.registers_per_unit",
+                                         "compute.local_per_unit",
+                                         "compute.concurrent_kernels",
+                                         "memory.size",
+                                         "memory.max_allocation",
+                                         NULL};
+
+    for (size_t i = 0; device->original && i < device_key_count; i++)
+        if (device_keys[i].offset >= offsetof(struct device, compute) &&
+            device_keys[i].offset < offsetof(struct device, processor) &&
+            device_figure(device, i) != device_figure(device->original, i) &&
+            !g_strv_contains(heeded, device_keys[i].name))
+            return true;
+    return false;
+}
+
 static const char *find_guesswork(const struct store_run *run)
 {
     const struct launches *launches = run->launches;
     double unscaled_ns = 0;
     bool has_range = run->summary->launch_counts[LAUNCH_BY_WAVES] > 0;
+    bool is_unheeded = has_range && has_unheeded_change(launches->device);
 
     if (run->kind == STORE_MEASURED)
         return NULL;
     for (uint32_t i = 0; i < launches->trace->calls->len; i++) {
         has_range |= TRACE_AT(launches->trace, call, i)->flags & TRACE_INFERRED;
-        if (launches->times[i].source == LAUNCH_UNSCALED)
+        if (launches->times[i].source == LAUNCH_UNSCALED ||
+            (is_unheeded && launches->times[i].source == LAUNCH_BY_WAVES))
             unscaled_ns += launches->times[i].alone_ns;
     }
     if (unscaled_ns > MOST_UNSCALED * run->summary->serial_ns)

@@ -6,16 +6,29 @@
 
 #include <math.h>
 
+char *replay_machine(const struct trace *trace)
+{
+    const char *machine = trace->origin.machine;
+    g_autofree char *folder = NULL, *name = NULL;
+
+    if (!machine || !g_path_is_absolute(machine) ||
+        g_file_test(machine, G_FILE_TEST_EXISTS))
+        return g_strdup(machine);
+    folder = g_path_get_dirname(trace->path);
+    name = g_path_get_basename(machine);
+    return g_build_filename(folder, name, NULL);
+}
+
 bool replay_find_basis(struct launches *launches, GError **error)
 {
     const struct trace *trace = launches->trace;
     const char *model =
         trace->devices->len ? TRACE_AT(trace, device, 0)->model : NULL;
+    g_autofree char *machine = replay_machine(trace);
 
     if (!trace_is_cuda(trace))
         return true;
-    if (trace->origin.machine &&
-        !(launches->basis = device_load(trace->origin.machine, error))) {
+    if (machine && !(launches->basis = device_load(machine, error))) {
         g_prefix_error(
             error, "%s: the machine that it was recorded on: ", trace->path);
         return false;

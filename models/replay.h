@@ -10,6 +10,10 @@
 #include "models/latency.h"
 #include "models/launches.h"
 
+/* The DEVICE that an import named, or NULL. A file that has gone is taken to
+ * have moved with the trace. The caller frees it. */
+char *replay_machine(const struct trace *trace);
+
 /* Fills in the basis and the copies' times, for launches_new. */
 bool replay_find_basis(struct launches *launches, GError **error);
 

@@ -130,8 +130,11 @@ static bool block(struct host_thread *thread, const struct trace_call *call,
         *date_ns = pay_locked(thread, *date_ns, sim->device->host.finish_ns);
     if (!await_stage(thread, awaited, STAGE_COMPLETE))
         return false;
+    /* A CUDA trace has that cost in its think times. */
     *date_ns = sim_date((double)MAX(*date_ns, sim->nodes[awaited].noticed_ns) +
-                        (is_blocking ? sim->device->host.blocking_ns : 0));
+                        (is_blocking && !trace_is_cuda(sim->trace)
+                             ? sim->device->host.blocking_ns
+                             : 0));
     return true;
 }
 

@@ -232,6 +232,11 @@ TEST(waves_scale_a_kernel_within_a_range_and_another_gpu_does_not)
     assert_string_equal(warnings("h100 --set memory.size=40GiB"),
                         warnings("h100"));
     assert_contains(warnings("a100"), "does not predict this GPU");
+    assert_contains(
+        succeed(
+            "cpsim sweep k.trace -d h100 --vary memory.bandwidth=1TB/s,2TB/s")
+            .out,
+        "no prediction");
     assert_contains(succeed("cpsim run k.trace -d h100 --no-db").out,
                     "not validated");
 }
@@ -313,10 +318,10 @@ TEST(a_blocking_copy_waits_for_the_stream_that_held_it_up)
            call("cudaStreamWaitEvent", 25, 1),
            copy("Memcpy DtoH (Device -> Pageable)", 30, 995, 1018, 2, 4));
     /* The one gap of 2 us stands for the launch's latency too. */
-    assert_near(total_us("h100 host.blocking=0"), 1 + 1010, 0.01);
+    assert_near(total_us("h100"), 1 + 1010, 0.01);
     assert_contains(
         succeed("cpsim run k.trace -d h100 --no-db --what-if faster=k:2").out,
-        "Total time     511.");
+        "Total time     511.0 us");
 }
 
 TEST(loading_a_module_is_no_cost_of_a_launch)
@@ -384,6 +389,9 @@ TEST(a_gpu_that_the_catalogue_lacks_gets_a_device_file)
     write_file(path, format("%scompute.clock = 1GHz (assumed: mine)\n", text));
     succeed("cpsim import k.json -o k.trace");
     assert_contains(read_file(path), "mine");
+    succeed("mkdir moved && mv k.trace %s moved && cpsim validate "
+            "moved/k.trace --no-db",
+            path);
 }
 
 TEST(with_no_properties_the_kernels_describe_the_gpu)

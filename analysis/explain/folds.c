@@ -155,7 +155,13 @@ char *folds_describe_calls(const struct trace *trace, const struct fold *fold)
     const struct trace_call *call = TRACE_AT(trace, call, fold->call);
 
     if (call->op == TRACE_LAUNCH)
-        return g_strconcat("kernel ", trace_call_subject(trace, call), NULL);
+        return g_strconcat(
+            "kernel ",
+            trace_is_cuda(trace)
+                ? TRACE_AT(trace, kernel, trace_launch_of(trace, call)->kernel)
+                      ->name
+                : trace_call_subject(trace, call),
+            NULL);
     return g_strconcat(call->flags & TRACE_BLOCKING ? "blocking " : "",
                        trace_op_word(call->op), NULL);
 }

@@ -3,6 +3,7 @@
 #include "analysis/figures/gnuplot.h"
 #include "analysis/validation/observed.h"
 #include "devices/load.h"
+#include "models/replay.h"
 #include "sim/cli/comparison_report.h"
 #include "sim/cli/storage.h"
 #include "sim/cli/target.h"
@@ -30,6 +31,8 @@ static struct device *find_device(struct request *request, GStrv words,
 
     if (!model)
         return NULL;
+    if (!request->target.device)
+        request->target.device = replay_machine(trace);
     if (!request->target.device) {
         g_autoptr(Device) shipped = device_load_model(model);
 
