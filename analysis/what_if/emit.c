@@ -49,17 +49,6 @@ static void plan_flushes(const struct plan *plan, const struct order *events)
     }
 }
 
-static struct trace_call call_beside(const struct trace_call *neighbour,
-                                     enum trace_op op, uint32_t queue)
-{
-    struct trace_call call = trace_blank_call(op);
-
-    call.thread = neighbour->thread;
-    call.line = neighbour->line;
-    call.queue = queue;
-    return call;
-}
-
 /* `call` has the last list that was begun. */
 static void list_event(const struct emitter *emitter, struct trace_call *call,
                        uint32_t event)
@@ -80,7 +69,7 @@ static void add_events(const struct emitter *emitter, uint32_t index,
                        struct trace_call *call)
 {
     const struct order *events = emitter->repairs.events;
-    struct trace_call barrier = call_beside(call, TRACE_BARRIER, call->queue);
+    struct trace_call barrier = rewrite_call_beside(call, TRACE_BARRIER, call->queue);
     bool is_aside = call->op >= TRACE_MARKER && !(call->flags & TRACE_LISTED);
 
     for (uint32_t i = events->firsts[index + 1]; i-- > events->firsts[index];) {
@@ -134,12 +123,12 @@ static void add_waits(const struct emitter *emitter, uint32_t index)
 {
     const struct order *waits = emitter->repairs.waits;
     const struct trace_call *call = plan_edited(emitter->plan, index);
-    struct trace_call wait = call_beside(call, TRACE_WAIT, TRACE_NONE);
+    struct trace_call wait = rewrite_call_beside(call, TRACE_WAIT, TRACE_NONE);
 
     for (uint32_t i = waits->firsts[index + 1]; i-- > waits->firsts[index];) {
         uint32_t event = waits->edges[i].from;
         uint32_t queue = plan_edited(emitter->plan, event)->queue;
-        struct trace_call finish = call_beside(call, TRACE_FINISH, queue);
+        struct trace_call finish = rewrite_call_beside(call, TRACE_FINISH, queue);
 
         if (emitter->latest[queue] == event &&
             !trace_is_out_of_order(emitter->trace, queue))
@@ -159,7 +148,7 @@ static void add_flush(const struct emitter *emitter, uint32_t index)
     const struct trace_call *call = plan_edited(plan, index);
     const struct trace_call *next =
         index + 1 < plan->edited->len ? plan_edited(plan, index + 1) : call;
-    struct trace_call flush = call_beside(call, TRACE_FLUSH, call->queue);
+    struct trace_call flush = rewrite_call_beside(call, TRACE_FLUSH, call->queue);
 
     if (!(plan->flags[index] & PLAN_FLUSHED) ||
         (next->queue == call->queue && next->thread == call->thread &&

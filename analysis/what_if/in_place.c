@@ -8,28 +8,6 @@
 
 #define MAX_RACES_TOLD 10
 
-bool rewrite_pinned(struct rewrite *rewrite, GError **error G_GNUC_UNUSED)
-{
-    for (uint32_t i = 0; i < rewrite->trace->calls->len; i++) {
-        struct trace_call *call = TRACE_AT(rewrite->trace, call, i);
-
-        if (rewrite->is_chosen[i] && !(call->flags & TRACE_PINNED) &&
-            (call->op == TRACE_WRITE || call->op == TRACE_READ)) {
-            call->flags |= TRACE_PINNED;
-            /* What was measured is another kind of copy. */
-            if (trace_is_cuda(rewrite->trace)) {
-                struct trace_aside *aside =
-                    trace_edit_aside(rewrite->trace, call);
-
-                call->ran_ns = TRACE_NO_TIME;
-                aside->cost_ns = aside->latency_ns = 0;
-            }
-            rewrite_note(rewrite, "give {0} pinned host memory", i, TRACE_NONE);
-        }
-    }
-    return true;
-}
-
 static bool is_named(const struct trace *trace, uint32_t index,
                      const char *name)
 {

@@ -153,6 +153,17 @@ void rewrite_note(struct rewrite *rewrite, const char *message, uint32_t call,
         findings_add(rewrite->log.changes, &form, call, other, TRACE_NONE);
 }
 
+struct trace_call rewrite_call_beside(const struct trace_call *neighbour,
+                                     enum trace_op op, uint32_t queue)
+{
+    struct trace_call call = trace_blank_call(op);
+
+    call.thread = neighbour->thread;
+    call.line = neighbour->line;
+    call.queue = queue;
+    return call;
+}
+
 static bool apply_step(const struct step *step, struct rewrite rewrite,
                        GError **error)
 {
@@ -221,6 +232,7 @@ struct trace *what_if_draft_new(const struct trace *trace)
 {
     struct trace *draft = g_memdup2(trace, sizeof *trace);
 
+    draft->buffers = g_array_copy(trace->buffers);
     draft->calls = g_array_copy(trace->calls);
     draft->asides = g_array_copy(trace->asides);
     draft->launches = g_array_copy(trace->launches);
@@ -233,6 +245,7 @@ void what_if_draft_free(struct trace *draft)
 {
     if (!draft)
         return;
+    g_array_unref(draft->buffers);
     g_array_unref(draft->calls);
     g_array_unref(draft->asides);
     g_array_unref(draft->launches);

@@ -2,6 +2,7 @@
 
 #include "analysis/check/check.h"
 #include "analysis/summary.h"
+#include "models/call_cost.h"
 #include "sim/cli/advice_places.h"
 #include "sim/sim.h"
 #include "traces/quantity.h"
@@ -75,11 +76,12 @@ struct trial {
 };
 
 struct adviser {
+    const struct trace *trace;
     const struct device *device;
     struct advice *advice;
     GArray *trials; /* those that gain */
+    GString *remark;
     double least_gain_ns;
-    double pin_ns; /* the least that allocating pinned memory would add */
 };
 
 /* A trace with a recipe applied, from which further ones start. */
@@ -152,10 +154,30 @@ static void list_edits(const struct findings *changes, GPtrArray *edits)
     }
 }
 
-static char *describe_pinning(const struct device *device)
+/* Of the pinned buffer that a rewrite has added, or 0. */
+static double allocation_ns(const struct adviser *adviser, const struct trace *draft)
 {
-    const struct device_buffers *costs = &device->host.buffers;
+    struct trace_call call = trace_blank_call(TRACE_CREATE);
+    double create_ns;
 
+    if (!draft || draft->buffers->len == adviser->trace->buffers->len)
+        return 0;
+    call.detail = draft->buffers->len - 1;
+    create_ns = call_cost_ns(adviser->device, draft, &call);
+    call.op = TRACE_FREE;
+    return create_ns + call_cost_ns(adviser->device, draft, &call);
+}
+
+static char *describe_pinning(const struct adviser *adviser, const struct trace *draft)
+{
+    const struct device_buffers *costs = &adviser->device->host.buffers;
+
+    if (allocation_ns(adviser, draft) > 0)
+        return g_strdup_printf(
+            "keep the host memory of these copies in one pinned buffer of %s; the saving allows "
+            "%s to allocate and free it",
+            quantity_format_size(TRACE_AT(draft, buffer, draft->buffers->len - 1)->bytes).text,
+            quantity_format_time(allocation_ns(adviser, draft)).text);
     return g_strdup_printf(
         "allocate the pinned memory once: that is not counted, and takes %s "
         "for each buffer and %s for each MiB",
@@ -211,15 +233,14 @@ static struct stage try_stage(const struct adviser *adviser,
     if (makespan_ns != TRACE_NO_TIME)
         stage.gain_ns = adviser->advice->makespan_ns - makespan_ns;
     if ((double)stage.gain_ns >
-        adviser->least_gain_ns +
-            (stage.recipe.choices[AXIS_MEMORY] ? adviser->pin_ns : 0)) {
+        adviser->least_gain_ns) {
         struct trial trial = {stage.recipe, new_item(stage.recipe),
                               stage.gain_ns};
 
         trial.item->makespan_ns = makespan_ns;
         if (stage.recipe.choices[AXIS_MEMORY])
             g_ptr_array_add(trial.item->edits,
-                            describe_pinning(adviser->device));
+                            describe_pinning(adviser, stage.draft));
         list_edits(stage.changes, trial.item->edits);
         g_array_append_val(adviser->trials, trial);
     }
@@ -313,21 +334,32 @@ static void try_waits(const struct adviser *adviser, const struct stage *from)
     }
 }
 
-static void try_all(const struct adviser *adviser, const struct trace *trace)
+static void try_all(const struct adviser *adviser)
 {
+    const struct trace *trace = adviser->trace;
+    GString *remark = adviser->remark;
     g_auto(Stage) plain = {.draft = what_if_draft_new(trace),
                            .changes = findings_new(trace),
                            .study = what_if_study_new()};
     g_auto(Stage) pinned = try_stage(adviser, &plain, AXIS_MEMORY, 1, NULL);
+    double cost_ns = allocation_ns(adviser, pinned.draft);
+    /* With other changes, or at some places, it may yet repay that. */
+    double saving_ns = (double)pinned.gain_ns + cost_ns;
 
     try_parts(adviser, &plain, AXIS_QUEUES, try_queues(adviser, &plain));
-    if (pinned.gain_ns > 0) {
+    if (saving_ns > 0) {
         try_parts(adviser, &plain, AXIS_MEMORY, 1);
         try_queues(adviser, &pinned);
     }
     try_waits(adviser, &plain);
-    if (pinned.gain_ns > 0)
+    if (saving_ns > 0)
         try_waits(adviser, &pinned);
+    if (pinned.gain_ns < 0 && saving_ns > adviser->least_gain_ns)
+        g_string_append_printf(remark, "%s"
+                   "Pinned memory for every copy would save %s, but takes %s to "
+                   "allocate and free. It may pay in a longer run that reuses it.", remark->len ? " " : "",
+                   quantity_format_time(saving_ns).text,
+                   quantity_format_time(cost_ns).text);
 }
 
 /* Whether `one` asks for a part of what `other` does. */
@@ -419,7 +451,7 @@ struct advice *advice_new(const struct trace *trace,
     g_autoptr(GArray) trials = g_array_new(FALSE, FALSE, sizeof(struct trial));
     g_autoptr(Order) order = order_new(trace);
     g_autoptr(Findings) races = NULL;
-    struct adviser adviser = {device, .trials = trials};
+    struct adviser adviser = {trace, device, .trials = trials};
 
     if (!summary)
         return NULL;
@@ -428,16 +460,15 @@ struct advice *advice_new(const struct trace *trace,
         (struct advice){.makespan_ns = makespan_ns,
                         .opencl_ns = summary->call_ns + summary->blocked_ns,
                         .items = g_ptr_array_new_with_free_func(free_item),
-                        .remark = remark_on(trace, device),
                         .warnings = g_ptr_array_ref(summary->warnings)};
     races = check_races_only(&(struct check){trace, order, false});
     check_warn_of_races(races, adviser.advice->warnings);
     adviser.least_gain_ns =
         MAX(LEAST_GAIN_NS,
             LEAST_GAIN * MIN((double)makespan_ns, summary->serial_ns));
-    /* A written trace may leave its set-up out. */
-    adviser.pin_ns = trace->is_recorded ? device->host.buffers.pin_ns : 0;
-    try_all(&adviser, trace);
+    adviser.remark = g_string_new(remark_on(trace, device));
+    try_all(&adviser);
+    adviser.advice->remark = g_string_free(adviser.remark, adviser.remark->len == 0);
     rank(&adviser);
     return adviser.advice;
 }
@@ -448,5 +479,6 @@ void advice_free(struct advice *advice)
         return;
     g_ptr_array_unref(advice->items);
     g_ptr_array_unref(advice->warnings);
+    g_free(advice->remark);
     g_free(advice);
 }
