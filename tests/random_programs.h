@@ -32,4 +32,7 @@ bool oracle_conflict(const struct oracle *oracle, uint32_t one, uint32_t other);
 bool oracle_is_race(const struct oracle *oracle, uint32_t one, uint32_t other);
 bool oracle_hangs(const struct oracle *oracle);
 
+/* The part of the group `check` that uses them. */
+void test_check_at_random(struct tally *tally);
+
 #endif

@@ -88,6 +88,17 @@ TEST(pinning_must_gain_more_than_it_costs_to_allocate)
     advise("-d h100", "recorded\nqueue q\nrepeat 100\nwrite q a bytes=1MiB "
                       "blocking\nend\nend-of-trace\n");
     assert_string_equal(ask("h100", TOP), "pinned");
+    assert_contains(ask("h100", "a[\"advice\"]"), "one pinned buffer of 1MiB");
+}
+
+TEST(pinning_is_left_out_of_a_change_that_gains_without_it)
+{
+    assert_contains(advise("-d h100",
+                           "recorded\nqueue q\nwrite q a blocking\nrepeat 200\n"
+                           "launch q k args=a\nfinish q\nend\nend-of-trace\n"),
+                    "to allocate and free. It may pay in a longer run");
+    assert_string_equal(ask("h100", "*(i[\"what_if\"] for i in a[\"advice\"])"),
+                        "['fewer-waits']");
 }
 
 TEST(a_loop_is_tried_alone)
@@ -124,7 +135,7 @@ TEST(a_recorded_solver_keeps_the_wait_for_its_residual)
     succeed("cpsim record -o a.trace -- " BUILD_FOLDER
             "/applications/advice solver-before");
     assert_contains(succeed("cpsim check a.trace").out, "0 errors, 0 warnings");
-    assert_contains(ask("h100", TOP), "fewer-waits");
+    assert_string_equal(ask("h100", TOP), "fewer-waits");
     assert_string_equal(
         succeed("cpsim run a.trace -d h100 --no-db --what-if fewer-waits "
                 "--save-trace b.trace >/dev/null && grep -c '^read.*blocking' "
@@ -142,6 +153,7 @@ void test_advise(struct tally *tally)
         cmocka_unit_test(what_needs_a_promise_is_kept_apart),
         cmocka_unit_test(one_place_is_enough_where_it_has_all_the_gain),
         cmocka_unit_test(pinning_must_gain_more_than_it_costs_to_allocate),
+        cmocka_unit_test(pinning_is_left_out_of_a_change_that_gains_without_it),
         cmocka_unit_test(a_loop_is_tried_alone),
         cmocka_unit_test(a_program_with_nothing_to_gain_is_told_so),
         cmocka_unit_test(broken_programs_get_a_warning_or_no_advice),

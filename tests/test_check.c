@@ -1,8 +1,6 @@
 /* cpsim check. The litmus cases of memory and progress are here; those of order
  * alone are in test_litmus.c. */
 #include "analysis/check/check.h"
-#include "analysis/check/dependencies.h"
-#include "analysis/check/precedence.h"
 #include "tests/random_programs.h"
 
 #define OBJECTS                                                                \
@@ -342,100 +340,29 @@ TEST(wide_programs_keep_their_one_race)
           "error race 2006-2008");
 }
 
-static void compare_order(const struct oracle *oracle,
-                          const struct order *order)
+TEST(one_shared_range_is_found_among_thousands)
 {
-    const struct trace *trace = oracle->trace;
-    g_autoptr(Precedence) precedence =
-        precedence_new(trace, order, (struct precedence_options){0});
-    struct precedence_step step;
+    g_autoptr(GString) program = g_string_new(NULL);
 
-    while (precedence_next(precedence, &step))
-        for (uint32_t i = 0;
-             TRACE_AT(trace, call, step.call)->op < TRACE_FLUSH &&
-             i < trace->calls->len;
-             i++)
-            if (trace_is_command(TRACE_AT(trace, call, i)->op))
-                assert_int_equal(precedence_is_before(precedence, i),
-                                 oracle_is_before(oracle, i, step.call));
+    for (int i = 0; i < 3000; i++)
+        g_string_append_printf(program, "read I x bytes=8 host=%d; ", 16 * i);
+    FINDS(format("%swrite J y bytes=8 host=8; finish I", program->str), "");
+    FINDS(format("%swrite J y bytes=8 host=0; finish I", program->str),
+          "error race 1-3001");
+    FINDS(format("%swrite J y bytes=8 host=1600; finish I", program->str),
+          "error race 101-3001");
+    FINDS(format("%swrite J y bytes=16 host=1604; finish I", program->str),
+          "error race 101-3001*2");
 }
 
-/* Every pair that it reports races, and it reports some if any does. */
-static bool compare_races(const struct oracle *oracle,
-                          const struct findings *findings)
+TEST(a_read_is_kept_for_as_long_as_a_write_may_come)
 {
-    bool races = false, finds = false;
-
-    for (uint32_t i = 0; i < oracle->trace->calls->len; i++)
-        for (uint32_t j = 0; j < i; j++)
-            races |= oracle_is_race(oracle, i, j);
-    for (guint i = 0; i < findings->all->len; i++) {
-        const struct finding *finding = findings->all->pdata[i];
-
-        if (g_str_equal(finding->kind, "race")) {
-            assert_true(
-                oracle_is_race(oracle, finding->calls[0], finding->calls[1]));
-            finds = true;
-        }
-    }
-    assert_int_equal(finds, races);
-    return races;
-}
-
-/* The edges, followed as far as they go, join every ordered conflict. */
-static void compare_dependencies(const struct oracle *oracle,
-                                 const struct order *order)
-{
-    uint32_t count = oracle->trace->calls->len;
-    g_autoptr(Order) data = dependencies_new(oracle->trace, order, NULL);
-
-    for (uint32_t to = 0; to < count; to++) {
-        uint32_t reached[RANDOM_MAX_CALLS] = {to}, length = 1;
-        bool is_reached[RANDOM_MAX_CALLS] = {false};
-
-        for (uint32_t i = 0; i < length; i++)
-            for (uint32_t j = data->firsts[reached[i]];
-                 j < data->firsts[reached[i] + 1]; j++)
-                if (!is_reached[data->edges[j].from])
-                    is_reached[reached[length++] = data->edges[j].from] = true;
-        assert_false(is_reached[to]);
-        for (uint32_t from = 0; from < count; from++)
-            assert_true(is_reached[from] ||
-                        !oracle_conflict(oracle, from, to) ||
-                        !oracle_is_before(oracle, from, to));
-    }
-}
-
-TEST(random_programs_agree_with_brute_force)
-{
-    static struct oracle oracle;
-    int racy = 0, hanging = 0, seeds = 1500;
-
-    for (int seed = 0; seed < seeds; seed++, support_release()) {
-        const struct trace *trace = random_program(
-            (guint32)seed,
-            (struct random_style){seed % 10 ? 4 + seed % 20 : 250, 1,
-                                  seed % 3 == 0});
-        g_autoptr(Order) order = order_new(trace);
-        g_autoptr(Findings) findings =
-            check_all(&(struct check){trace, .order = order});
-        bool finds_hang = false;
-
-        oracle_init(&oracle, trace);
-        for (guint i = 0; i < findings->all->len; i++)
-            finds_hang |=
-                strstr(((struct finding *)findings->all->pdata[i])->message,
-                       "cannot happen until") != NULL;
-        assert_int_equal(finds_hang, oracle_hangs(&oracle));
-        hanging += finds_hang;
-        if (finds_hang)
-            continue;
-        compare_order(&oracle, order);
-        compare_dependencies(&oracle, order);
-        racy += compare_races(&oracle, findings);
-    }
-    assert_in_range(racy, seeds / 5, seeds * 4 / 5);
-    assert_in_range(hanging, 10, seeds / 5);
+    FINDS("fill I x; finish I; launch I get args=x; fill J x",
+          "error race 3-4");
+    FINDS("U = user-event; fill J x after=U; launch I get args=x; set U",
+          "error race 3-2");
+    FINDS("buffer p size=8 svm; launch I get args=p; free p; finish I",
+          "error freed-memory 2-3");
 }
 
 TEST(the_command_names_places_and_exits_by_severity)
@@ -492,9 +419,11 @@ void test_check(struct tally *tally)
         cmocka_unit_test(needless_synchronisation_can_all_go_together),
         cmocka_unit_test(faults_in_kernels_are_findings),
         cmocka_unit_test(wide_programs_keep_their_one_race),
-        cmocka_unit_test(random_programs_agree_with_brute_force),
+        cmocka_unit_test(one_shared_range_is_found_among_thousands),
+        cmocka_unit_test(a_read_is_kept_for_as_long_as_a_write_may_come),
         cmocka_unit_test(the_command_names_places_and_exits_by_severity),
     };
 
     RUN_TESTS(tally, tests);
+    test_check_at_random(tally);
 }

@@ -107,6 +107,30 @@ TEST(an_event_replaces_a_wait_between_devices_but_not_between_contexts)
     assert_int_equal(count_in_new(TRACE_FINISH, 0), 2);
 }
 
+TEST(a_recorded_program_allocates_its_pinned_memory_once)
+{
+    const char *calls =
+        "queue q\nqueue r\nrepeat 3\ne = write q a host=0\nflush q\n"
+        "read r a host=500000 after=e\nread r b host=9MB pinned\n"
+        "f = finish r\nend\nthread b\nthink 1us from=f\nfill q c\n";
+    const struct trace *trace;
+
+    time_us("--what-if pinned", calls);
+    assert_int_equal(count_in_new(TRACE_CREATE, 0), 0);
+    time_us("--what-if pinned", format("recorded\n%send-of-trace\n", calls));
+    trace = read_trace("new.trace");
+    assert_int_equal(TRACE_AT(trace, call, 0)->op, TRACE_CREATE);
+    assert_int_equal(count_in_new(TRACE_FREE, 0), 1);
+    assert_int_equal(TRACE_AT(trace, buffer, 4)->bytes, 1500000);
+    assert_int_equal(TRACE_AT(trace, buffer, 4)->flags, TRACE_HOST_ALLOCATED);
+    assert_int_equal(trace_listed(trace, TRACE_AT(trace, call, 3)->waits, 0),
+                     1);
+    assert_int_equal(
+        trace_listed(trace, trace_think_from(trace, TRACE_AT(trace, call, 16)),
+                     0),
+        15);
+}
+
 TEST(commands_with_unseen_effects_keep_their_order)
 {
     time_us("--what-if more-queues",
@@ -311,6 +335,7 @@ void test_what_if(struct tally *tally)
         cmocka_unit_test(waits_stay_where_the_host_may_use_their_results),
         cmocka_unit_test(
             an_event_replaces_a_wait_between_devices_but_not_between_contexts),
+        cmocka_unit_test(a_recorded_program_allocates_its_pinned_memory_once),
         cmocka_unit_test(commands_with_unseen_effects_keep_their_order),
         cmocka_unit_test(pinned_and_faster_apply_everywhere_or_at_places),
         cmocka_unit_test(a_stored_run_has_the_original_hash_and_the_rewrites),

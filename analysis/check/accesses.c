@@ -211,8 +211,12 @@ bool access_extents_overlap(const struct access_extent *one,
 bool accesses_overlap(const struct trace *trace, const struct access *one,
                       const struct access *other)
 {
-    struct access_extent first = access_extent_of(trace, one);
-    struct access_extent second = access_extent_of(trace, other);
+    struct access_extent first, second;
 
+    if (one->kind == ACCESS_ARG && other->kind == ACCESS_ARG &&
+        one->buffer == other->buffer)
+        return TRACE_AT(trace, buffer, one->buffer)->bytes > 0;
+    first = access_extent_of(trace, one);
+    second = access_extent_of(trace, other);
     return access_extents_overlap(&first, &second);
 }

@@ -9,6 +9,7 @@
 #define DENSE_SHARE 0.9
 /* A profile's figures have six digits. */
 #define ROUNDING 2e-5
+#define MEMO_SIZE 64
 
 /* The reads, or the writes, of an access. */
 struct touch {
@@ -21,6 +22,16 @@ struct touch {
     bool is_tiled; /* its work-groups share out all of the extent */
     bool is_repeatable;
     bool is_declared_whole;
+};
+
+struct known {
+    struct access access;
+    bool is_filled;
+    struct touch touches[2]; /* its reads and its writes */
+};
+
+struct certainty_memo {
+    struct known firsts[MEMO_SIZE], second;
 };
 
 static bool tiles(const struct trace_profile *profile,
@@ -141,10 +152,33 @@ static bool share_a_byte(const struct touch *one, const struct touch *other)
            leaves_no_room(other, one);
 }
 
+struct certainty_memo *certainty_memo_new(void)
+{
+    return g_new0(struct certainty_memo, 1);
+}
+
+static const struct touch *recall(const struct trace *trace,
+                                  const struct access *access,
+                                  struct known *known)
+{
+    if (!known->is_filled || known->access.call != access->call ||
+        known->access.buffer != access->buffer ||
+        known->access.arg != access->arg || known->access.kind != access->kind)
+        *known = (struct known){
+            *access,
+            true,
+            {touch_of(trace, access, false), touch_of(trace, access, true)}};
+    return known->touches;
+}
+
 enum certainty certainty_of_conflict(const struct trace *trace,
+                                     struct certainty_memo *memo,
                                      const struct access *one,
                                      const struct access *other)
 {
+    const struct touch *ones = recall(
+        trace, one, &memo->firsts[(one->call * 7 + one->arg) % MEMO_SIZE]);
+    const struct touch *others = recall(trace, other, &memo->second);
     enum certainty certainty = CERTAINTY_UNKNOWN_ACCESS;
 
     if (one->kind == ACCESS_ARG && other->kind == ACCESS_ARG &&
@@ -152,15 +186,15 @@ enum certainty certainty_of_conflict(const struct trace *trace,
         return CERTAINTY_ATOMICS;
     /* Each bit says whose writes to take; reads alone do not conflict. */
     for (unsigned writers = 1; writers <= 3; writers++) {
-        struct touch first = touch_of(trace, one, writers & 1);
-        struct touch second = touch_of(trace, other, writers & 2);
-        bool is_a_rerun = writers == 3 && first.is_repeatable &&
-                          first.launch == second.launch &&
-                          first.arg == second.arg;
+        const struct touch *first = &ones[writers % 2];
+        const struct touch *second = &others[writers / 2];
+        bool is_a_rerun = writers == 3 && first->is_repeatable &&
+                          first->launch == second->launch &&
+                          first->arg == second->arg;
 
-        if (!first.is_sure || !second.is_sure)
+        if (!first->is_sure || !second->is_sure)
             continue;
-        if (is_a_rerun || share_a_byte(&first, &second))
+        if (is_a_rerun || share_a_byte(first, second))
             return CERTAINTY_SURE;
         certainty = CERTAINTY_UNKNOWN_PART;
     }

@@ -13,7 +13,12 @@ enum certainty {
     CERTAINTIES
 };
 
+/* What was worked out for the latest accesses of a trace. Free it with g_free.
+ */
+struct certainty_memo *certainty_memo_new(void);
+
 enum certainty certainty_of_conflict(const struct trace *trace,
+                                     struct certainty_memo *memo,
                                      const struct access *one,
                                      const struct access *other);
 

@@ -12,9 +12,9 @@ struct check {
     bool has_early_writes; /* see struct precedence_options */
 };
 
-/* Both return sorted findings. The second looks only for races, up to the first
- * that is certain, and costs one pass if no two queues share memory that is
- * written. */
+/* Both return sorted findings. The second has only the certain races of the
+ * first command that has any, and costs one pass if no two queues share memory
+ * that is written. */
 struct findings *check_all(const struct check *check);
 struct findings *check_races_only(const struct check *check);
 
@@ -23,7 +23,7 @@ void check_warn_of_races(const struct findings *races, GPtrArray *warnings);
 
 /* The parts. */
 void check_races(const struct check *check, struct findings *findings,
-                 bool stops_at_error);
+                 bool wants_one_error);
 void check_lifetimes(const struct check *check, struct findings *findings);
 void check_progress(const struct check *check, struct findings *findings);
 void check_flushes(const struct check *check, struct findings *findings);

@@ -17,6 +17,7 @@ struct watch {
     struct findings *findings;
     struct life *lives; /* by buffer */
     GHashTable *links;  /* by a map's transfer: its place in `maps` */
+    struct certainty_memo *memo;
 };
 
 static void check_freed(const struct watch *watch, const struct access *access)
@@ -58,7 +59,8 @@ static void check_against_map(const struct watch *watch,
     object = access_extent_of(trace, &mapped);
     other = access_extent_of(trace, access);
     if (access_extents_overlap(&object, &other) &&
-        certainty_of_conflict(trace, &mapped, access) == CERTAINTY_SURE) {
+        certainty_of_conflict(trace, watch->memo, &mapped, access) ==
+            CERTAINTY_SURE) {
         form.severity = FINDING_ERROR;
         form.message = "{1} uses bytes of {b} that {0} has mapped";
     }
@@ -113,7 +115,8 @@ void check_lifetimes(const struct check *check, struct findings *findings)
     g_autofree struct life *lives = g_new0(struct life, trace->buffers->len);
     g_autoptr(GHashTable) links = g_hash_table_new(NULL, NULL);
     g_auto(Accesses) accesses = {0};
-    struct watch watch = {trace, findings, lives, links};
+    g_autofree struct certainty_memo *memo = certainty_memo_new();
+    struct watch watch = {trace, findings, lives, links, memo};
 
     for (uint32_t i = 0; i < trace->buffers->len; i++)
         if (access_memory_of(trace, i) != i)

@@ -1,56 +1,4 @@
-/* Commands are dealt into chains, each of one queue and ordered from end to
- * end. A clock holds, for each chain, one more than the index of its last
- * command that is known to be complete. A call's clock need not mention its own
- * chain, and is dropped after its last use. */
-#include "analysis/check/precedence.h"
-
-#include "analysis/check/clocks.h"
-#include "analysis/check/schedule.h"
-
-/* Among how many of its queue's commands one looks for a chain to go on with.
- */
-#define RECENT 32
-#define COUNTLESS UINT8_MAX
-#define CHAIN_BITS 26
-#define CHAIN_MASK ((1U << CHAIN_BITS) - 1)
-
-struct node {
-    uint32_t clock;
-    /* From 1. It is 0 for a host call, and until a command has been dealt. */
-    unsigned chain : CHAIN_BITS;
-    unsigned is_tail : 1; /* of a chain of an out-of-order queue */
-    /* One of its uses is to a call that waits for all of the queue. A later
-     * command of its chain can relay it, and then the clock can go. */
-    unsigned can_be_relayed : 1, is_relayed : 1;
-    unsigned is_joined : 1; /* another thread goes on from its return */
-    unsigned seer : 2;
-};
-
-struct queue {
-    uint32_t recent[RECENT]; /* a ring, with `count` at the oldest */
-    uint32_t count;
-    uint64_t fruitless; /* the serial of a clock that has no tail among them */
-};
-
-struct precedence {
-    const struct trace *trace;
-    const struct order *order;
-    struct precedence_options options;
-    struct schedule *schedule;
-    struct clocks clocks;
-    struct node *nodes;
-    uint8_t *uses; /* by call: of its clock, that are still to come */
-    struct queue *queues;
-    uint32_t *threads;   /* their clocks */
-    GHashTable *returns; /* by joined call: its thread's clock after it */
-    GArray *stack;
-    uint32_t position, seen_until; /* in the schedule */
-    uint32_t chains;
-    uint32_t current;
-    const struct trace_call *call; /* the current one, or NULL */
-    bool needs_chain;
-    uint32_t tail; /* a prerequisite whose chain it can go on with */
-};
+#include "analysis/check/chains.h"
 
 static void count_uses(struct precedence *precedence, const struct order *order,
                        uint32_t index, bool is_overtaken)
@@ -93,14 +41,6 @@ static void look_ahead(struct precedence *precedence)
     }
 }
 
-static inline bool has_command(const struct clocks *clocks, uint32_t clock,
-                               uint32_t command)
-{
-    const struct node *nodes = clocks->data;
-
-    return clock_get(clocks, clock, nodes[command].chain) > command;
-}
-
 struct precedence *precedence_new(const struct trace *trace,
                                   const struct order *order,
                                   struct precedence_options options)
@@ -117,8 +57,7 @@ struct precedence *precedence_new(const struct trace *trace,
         .queues = g_new0(struct queue, trace->queues->len),
         .threads = g_new0(uint32_t, trace->threads->len),
         .returns = g_hash_table_new(NULL, NULL),
-        .stack = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
-        .chains = trace->queues->len};
+        .stack = g_array_new(FALSE, FALSE, sizeof(uint32_t))};
     clocks_init(&precedence->clocks);
     precedence->clocks.knows = has_command;
     precedence->clocks.data = precedence->nodes;
@@ -139,13 +78,6 @@ void precedence_free(struct precedence *precedence)
     g_free(precedence->uses);
     g_free(precedence->nodes);
     g_free(precedence);
-}
-
-static inline bool is_in_clock(const struct precedence *precedence,
-                               uint32_t command, uint32_t call)
-{
-    return has_command(&precedence->clocks, precedence->nodes[call].clock,
-                       command);
 }
 
 static inline bool is_before(const struct precedence *precedence,
@@ -223,28 +155,6 @@ uint64_t precedence_view(const struct precedence *precedence)
                                precedence->current)
                ? clock_serial(&precedence->clocks, node->clock)
                : 0;
-}
-
-static inline void drop_if_unused(struct precedence *precedence, uint32_t index)
-{
-    if (precedence->uses[index] == 0) {
-        clock_release(&precedence->clocks, precedence->nodes[index].clock);
-        precedence->nodes[index].clock = 0;
-    }
-}
-
-static inline void end_use(struct precedence *precedence, uint32_t index)
-{
-    if (precedence->uses[index] < COUNTLESS)
-        precedence->uses[index]--;
-    drop_if_unused(precedence, index);
-}
-
-static bool can_go_on_from(const struct precedence *precedence, uint32_t from)
-{
-    return precedence->nodes[from].is_tail && from < precedence->current &&
-           TRACE_AT(precedence->trace, call, from)->queue ==
-               precedence->call->queue;
 }
 
 /* Returns whether the current call may learn something from `from`. */
@@ -331,54 +241,12 @@ static void end_wait(struct precedence *precedence)
         note_return(precedence, index, *known);
 }
 
-static uint32_t find_recent_tail(const struct precedence *precedence)
-{
-    struct queue *queue = &precedence->queues[precedence->call->queue];
-    uint32_t index = precedence->current;
-    uint64_t serial =
-        clock_serial(&precedence->clocks, precedence->nodes[index].clock);
-
-    if (serial == queue->fruitless)
-        return TRACE_NONE;
-    for (uint32_t i = queue->count - MIN(queue->count, RECENT);
-         i < queue->count; i++) {
-        uint32_t other = queue->recent[i % RECENT];
-
-        if (can_go_on_from(precedence, other) &&
-            is_in_clock(precedence, other, index))
-            return other;
-    }
-    queue->fruitless = serial;
-    return TRACE_NONE;
-}
-
-/* The fewer chains there are, the smaller are the clocks. */
-static void choose_chain(struct precedence *precedence)
-{
-    struct node *node = &precedence->nodes[precedence->current], *tail;
-    uint32_t index = precedence->tail != TRACE_NONE
-                         ? precedence->tail
-                         : find_recent_tail(precedence);
-
-    node->is_tail = true;
-    if (index == TRACE_NONE) {
-        node->chain = ++precedence->chains & CHAIN_MASK;
-        return;
-    }
-    tail = &precedence->nodes[index];
-    node->chain = tail->chain;
-    tail->is_tail = false;
-    tail->is_relayed = tail->can_be_relayed;
-    if (tail->is_relayed)
-        end_use(precedence, index);
-}
-
 static void leave(struct precedence *precedence)
 {
     uint32_t index = precedence->current;
 
     if (precedence->needs_chain)
-        choose_chain(precedence);
+        chains_choose(precedence);
     if (trace_is_command(precedence->call->op)) {
         struct queue *queue = &precedence->queues[precedence->call->queue];
 
@@ -449,7 +317,7 @@ static struct precedence_step enter(struct precedence *precedence,
     precedence->needs_chain =
         is_command && trace_is_out_of_order(precedence->trace, call->queue);
     if (is_command && !precedence->needs_chain)
-        precedence->nodes[index].chain = (call->queue + 1) & CHAIN_MASK;
+        chains_follow_queue(precedence);
     return (struct precedence_step){index, learn_from_edges(precedence)};
 }
 

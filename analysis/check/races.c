@@ -27,6 +27,8 @@ struct hunt {
     GArray *raced; /* the commands that the current one has an error with */
     const uint32_t *sources;
     uint32_t *markers; /* by queue: the latest with no wait list */
+    struct certainty_memo *memo;
+    bool wants_one_error; /* and nothing else */
     uint32_t races, unordered;
 };
 
@@ -116,7 +118,8 @@ static bool choose_form(const struct hunt *hunt, const struct access *earlier,
     const struct trace *trace = hunt->trace;
     const struct trace_call *first = TRACE_AT(trace, call, earlier->call);
     const struct trace_call *second = TRACE_AT(trace, call, later->call);
-    enum certainty certainty = certainty_of_conflict(trace, earlier, later);
+    enum certainty certainty =
+        certainty_of_conflict(trace, hunt->memo, earlier, later);
     enum precedence_seer seer =
         precedence_seen_by(hunt->precedence, earlier->call);
 
@@ -166,7 +169,8 @@ static enum shadow_verdict meet(void *data, const struct access *earlier,
     if (!has_raced(hunt, earlier->call) &&
         accesses_overlap(trace, earlier, later)) {
         hunt->races++;
-        if (choose_form(hunt, earlier, later, &form)) {
+        if (choose_form(hunt, earlier, later, &form) &&
+            (form.severity == FINDING_ERROR || !hunt->wants_one_error)) {
             findings_add(hunt->findings, &form, earlier->call, later->call,
                          is_host(trace, later) ? TRACE_NONE : later->buffer);
             if (form.severity == FINDING_ERROR)
@@ -225,7 +229,7 @@ static bool take_survey(const struct trace *trace, struct accesses *accesses,
 
 static void hunt_in(const struct check *check, struct findings *findings,
                     const struct survey *survey, struct accesses *accesses,
-                    bool stops_at_error)
+                    bool wants_one_error)
 {
     const struct trace *trace = check->trace;
     g_autoptr(Precedence) precedence =
@@ -235,18 +239,21 @@ static void hunt_in(const struct check *check, struct findings *findings,
     g_autoptr(Shadow) shadow = shadow_new(trace, survey->is_contested);
     g_autoptr(GArray) raced = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_autofree uint32_t *markers = trace_new_indices(trace->queues->len);
+    g_autofree struct certainty_memo *memo = certainty_memo_new();
     struct hunt hunt = {trace,
                         findings,
                         precedence,
                         raced,
                         .sources = survey->sources,
-                        .markers = markers};
+                        .markers = markers,
+                        .memo = memo,
+                        .wants_one_error = wants_one_error};
     struct precedence_step step;
 
     /* 5.11: what follows a failed user event is up to the implementation. */
     while (precedence_next(precedence, &step) &&
            !(TRACE_AT(trace, call, step.call)->flags & TRACE_FAILED) &&
-           !(stops_at_error && findings->counts[FINDING_ERROR] > 0)) {
+           !(wants_one_error && findings->counts[FINDING_ERROR] > 0)) {
         const struct trace_call *call = TRACE_AT(trace, call, step.call);
 
         if (call->op == TRACE_MARKER && !(call->flags & TRACE_LISTED))
@@ -262,7 +269,7 @@ static void hunt_in(const struct check *check, struct findings *findings,
 }
 
 void check_races(const struct check *check, struct findings *findings,
-                 bool stops_at_error)
+                 bool wants_one_error)
 {
     const struct trace *trace = check->trace;
     g_auto(Accesses) accesses = {0};
@@ -272,5 +279,5 @@ void check_races(const struct check *check, struct findings *findings,
     struct survey survey = {is_contested, sources};
 
     if (take_survey(trace, &accesses, &survey))
-        hunt_in(check, findings, &survey, &accesses, stops_at_error);
+        hunt_in(check, findings, &survey, &accesses, wants_one_error);
 }

@@ -69,9 +69,13 @@ static void add_events(const struct emitter *emitter, uint32_t index,
                        struct trace_call *call)
 {
     const struct order *events = emitter->repairs.events;
-    struct trace_call barrier = rewrite_call_beside(call, TRACE_BARRIER, call->queue);
     bool is_aside = call->op >= TRACE_MARKER && !(call->flags & TRACE_LISTED);
+    struct trace_call barrier;
 
+    if (events->firsts[index] == events->firsts[index + 1])
+        return;
+    if (is_aside)
+        barrier = rewrite_call_beside(call, TRACE_BARRIER, call->queue);
     for (uint32_t i = events->firsts[index + 1]; i-- > events->firsts[index];) {
         uint32_t event = events->edges[i].from;
 
@@ -83,7 +87,7 @@ static void add_events(const struct emitter *emitter, uint32_t index,
                 "make {0} wait for the event of {1}, the last to use its data",
                 index, event);
     }
-    if (barrier.waits.count)
+    if (is_aside)
         g_array_append_val(emitter->calls, barrier);
 }
 
@@ -128,7 +132,8 @@ static void add_waits(const struct emitter *emitter, uint32_t index)
     for (uint32_t i = waits->firsts[index + 1]; i-- > waits->firsts[index];) {
         uint32_t event = waits->edges[i].from;
         uint32_t queue = plan_edited(emitter->plan, event)->queue;
-        struct trace_call finish = rewrite_call_beside(call, TRACE_FINISH, queue);
+        struct trace_call finish =
+            rewrite_call_beside(call, TRACE_FINISH, queue);
 
         if (emitter->latest[queue] == event &&
             !trace_is_out_of_order(emitter->trace, queue))
@@ -148,12 +153,13 @@ static void add_flush(const struct emitter *emitter, uint32_t index)
     const struct trace_call *call = plan_edited(plan, index);
     const struct trace_call *next =
         index + 1 < plan->edited->len ? plan_edited(plan, index + 1) : call;
-    struct trace_call flush = rewrite_call_beside(call, TRACE_FLUSH, call->queue);
+    struct trace_call flush;
 
     if (!(plan->flags[index] & PLAN_FLUSHED) ||
         (next->queue == call->queue && next->thread == call->thread &&
          !trace_is_command(next->op)))
         return;
+    flush = rewrite_call_beside(call, TRACE_FLUSH, call->queue);
     g_array_append_val(emitter->calls, flush);
     rewrite_note(plan->rewrite, "flush the queue of {0} after it", index,
                  TRACE_NONE);
@@ -177,7 +183,9 @@ static void emit_call(const struct emitter *emitter, uint32_t index)
     if (trace_is_command(call.op))
         emitter->latest[call.queue] = index;
     add_flush(emitter, index);
-    add_waits(emitter, index);
+    if (emitter->repairs.waits->firsts[index] <
+        emitter->repairs.waits->firsts[index + 1])
+        add_waits(emitter, index);
     emitter->returns[index] = emitter->calls->len - 1;
 }
 
@@ -194,7 +202,7 @@ void plan_emit(struct plan *plan, struct plan_repairs repairs)
         plan,
         trace,
         repairs,
-        g_array_sized_new(FALSE, TRUE, sizeof(struct trace_call), count),
+        g_array_sized_new(FALSE, FALSE, sizeof(struct trace_call), count),
         indices,
         returns,
         latest,

@@ -57,7 +57,8 @@ static uint64_t sum_bytes(const struct need *need)
     for (guint i = 0; i < need->ranges->len; i++) {
         struct range range = g_array_index(need->ranges, struct range, i);
 
-        bytes += MAX(end_bytes, range.to_bytes) - MAX(end_bytes, range.from_bytes);
+        bytes +=
+            MAX(end_bytes, range.to_bytes) - MAX(end_bytes, range.from_bytes);
         end_bytes = MAX(end_bytes, range.to_bytes);
     }
     return MIN(bytes, (uint64_t)QUANTITY_MAX);
@@ -99,7 +100,8 @@ static void allocate(struct trace *trace, uint64_t bytes)
 
     for (uint32_t i = 0; i < trace->calls->len; i++) {
         struct trace_call *old = TRACE_AT(trace, call, i);
-        struct trace_span from = shift_list(trace, trace_think_from(trace, old));
+        struct trace_span from =
+            shift_list(trace, trace_think_from(trace, old));
 
         old->waits = shift_list(trace, old->waits);
         if (from.count > 0)

@@ -227,7 +227,7 @@ static bool begin_study(struct what_if_study *study, struct trace *trace,
     study->plan = (struct plan){.trace = trace,
                                 .order = g_steal_pointer(&order),
                                 .flags = g_new0(uint8_t, count),
-                                .is_opaque = g_new(bool, count),
+                                .is_opaque = g_new0(bool, count),
                                 .first_waits = trace_new_indices(count),
                                 .is_frozen = g_new0(bool, trace->queues->len)};
     freeze_queues(&study->plan);

@@ -36,7 +36,8 @@ void rewrite_note(struct rewrite *rewrite, const char *message, uint32_t call,
                   uint32_t other);
 
 /* A new call, of the same thread and line as another. */
-struct trace_call rewrite_call_beside(const struct trace_call *neighbour, enum trace_op op, uint32_t queue);
+struct trace_call rewrite_call_beside(const struct trace_call *neighbour,
+                                      enum trace_op op, uint32_t queue);
 
 /* By call: whether it is at one of the places; all are if that is NULL. Fails
  * if `error` is given and a place has no call. */

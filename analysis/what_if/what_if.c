@@ -154,7 +154,7 @@ void rewrite_note(struct rewrite *rewrite, const char *message, uint32_t call,
 }
 
 struct trace_call rewrite_call_beside(const struct trace_call *neighbour,
-                                     enum trace_op op, uint32_t queue)
+                                      enum trace_op op, uint32_t queue)
 {
     struct trace_call call = trace_blank_call(op);
 

@@ -4,76 +4,19 @@
 #include "analysis/summary.h"
 #include "models/call_cost.h"
 #include "sim/cli/advice_places.h"
+#include "sim/cli/advice_recipes.h"
 #include "sim/sim.h"
 #include "traces/quantity.h"
 
 #include <inttypes.h>
+#include <malloc.h>
 
 /* A gain counts from this share of the device's work, and from this time. */
 #define LEAST_GAIN 0.01
 #define LEAST_GAIN_NS 1000
-/* A larger change must gain this much more than a smaller one. */
-#define WORTH_MORE 1.03
 #define MAX_PARTS 6
 /* Calls to simulate in all the tries of one rewrite at parts of the program. */
 #define CALLS_FOR_PARTS 2000000
-
-/* A recipe takes at most one choice from each of these tables. Later choices
- * ask for more of the programmer. */
-enum axis {
-    AXIS_MEMORY,
-    AXIS_WAITS,
-    AXIS_QUEUES,
-    AXES
-};
-
-struct choice {
-    const char *what_if, *summary, *condition;
-    bool needs_overlap; /* within an out-of-order queue */
-};
-
-#define MORE_QUEUES "separate in-order queues for writes, reads and kernels"
-
-static const struct choice memory_choices[] = {
-    {0},
-    {"pinned",
-     .summary =
-         "use pinned host memory (a mapped CL_MEM_ALLOC_HOST_PTR buffer)"}};
-static const struct choice wait_choices[] = {
-    {0},
-    {"fewer-waits", .summary = "drop the host's needless waits"},
-    {"fewer-waits=writes", "do not wait for writes",
-     .condition = "the host leaves the memory that those writes send unchanged "
-                  "until the next wait that stays"},
-    {"fewer-waits=all", "do not wait for reads and writes",
-     .condition = "the host uses neither the memory nor the times of those "
-                  "commands until the next wait that stays"}};
-static const struct choice queue_choices[] = {
-    {0},
-    {"markers", "turn barriers into markers and events", NULL, true},
-    {"out-of-order", "use out-of-order queues and events", NULL, true},
-    {"more-queues=1", .summary = "use more queues: " MORE_QUEUES},
-    {"more-queues=2",
-     .summary = "use more queues: " MORE_QUEUES ", with 2 for kernels"},
-    {"more-queues=4",
-     .summary = "use more queues: " MORE_QUEUES ", with 4 for kernels"},
-    {"more-queues=8",
-     .summary = "use more queues: " MORE_QUEUES ", with 8 for kernels"}};
-#define FIRST_MORE_QUEUES 3
-
-static const struct choice *const choices[AXES] = {memory_choices, wait_choices,
-                                                   queue_choices};
-
-struct recipe {
-    unsigned choices[AXES];
-    const char *places; /* or NULL for everywhere */
-};
-
-struct trial {
-    struct recipe recipe; /* its places are only to be compared with NULL */
-    struct advice_item *item;
-    int64_t gain_ns;
-};
 
 struct adviser {
     const struct trace *trace;
@@ -102,45 +45,6 @@ static void clear_stage(struct stage *stage)
 typedef struct stage Stage;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Stage, clear_stage)
 
-static void free_item(void *data)
-{
-    struct advice_item *item = data;
-
-    if (!item)
-        return;
-    g_strfreev(item->what_ifs);
-    g_free(item->summary);
-    g_ptr_array_unref(item->edits);
-    g_free(item);
-}
-
-static struct advice_item *new_item(struct recipe recipe)
-{
-    struct advice_item *item = g_new0(struct advice_item, 1);
-    GString *summary = g_string_new(NULL);
-    unsigned count = 0;
-
-    item->what_ifs = g_new0(char *, AXES + 1);
-    item->edits = g_ptr_array_new_with_free_func(g_free);
-    for (enum axis axis = 0; axis < AXES; axis++) {
-        const struct choice *choice = &choices[axis][recipe.choices[axis]];
-
-        if (!choice->what_if)
-            continue;
-        g_string_append_printf(summary, "%s%s", count ? "; " : "",
-                               choice->summary);
-        item->what_ifs[count++] =
-            g_strjoin("@", choice->what_if, recipe.places, NULL);
-        item->condition =
-            choice->condition ? choice->condition : item->condition;
-    }
-    if (recipe.places)
-        g_string_append_printf(summary, ", only at %s", recipe.places);
-    *summary->str = g_ascii_toupper(*summary->str);
-    item->summary = g_string_free(summary, FALSE);
-    return item;
-}
-
 static void list_edits(const struct findings *changes, GPtrArray *edits)
 {
     for (guint i = 0; i < changes->all->len; i++) {
@@ -155,7 +59,8 @@ static void list_edits(const struct findings *changes, GPtrArray *edits)
 }
 
 /* Of the pinned buffer that a rewrite has added, or 0. */
-static double allocation_ns(const struct adviser *adviser, const struct trace *draft)
+static double allocation_ns(const struct adviser *adviser,
+                            const struct trace *draft)
 {
     struct trace_call call = trace_blank_call(TRACE_CREATE);
     double create_ns;
@@ -168,15 +73,19 @@ static double allocation_ns(const struct adviser *adviser, const struct trace *d
     return create_ns + call_cost_ns(adviser->device, draft, &call);
 }
 
-static char *describe_pinning(const struct adviser *adviser, const struct trace *draft)
+static char *describe_pinning(const struct adviser *adviser,
+                              const struct trace *draft)
 {
     const struct device_buffers *costs = &adviser->device->host.buffers;
 
     if (allocation_ns(adviser, draft) > 0)
         return g_strdup_printf(
-            "keep the host memory of these copies in one pinned buffer of %s; the saving allows "
+            "keep the host memory of these copies in one pinned buffer of %s; "
+            "the saving allows "
             "%s to allocate and free it",
-            quantity_format_size(TRACE_AT(draft, buffer, draft->buffers->len - 1)->bytes).text,
+            quantity_format_size(
+                TRACE_AT(draft, buffer, draft->buffers->len - 1)->bytes)
+                .text,
             quantity_format_time(allocation_ns(adviser, draft)).text);
     return g_strdup_printf(
         "allocate the pinned memory once: that is not counted, and takes %s "
@@ -203,7 +112,7 @@ static struct stage rewrite(const struct stage *from, enum axis axis,
                             unsigned choice, const char *places)
 {
     g_autofree char *text =
-        g_strjoin("@", choices[axis][choice].what_if, places, NULL);
+        g_strjoin("@", recipe_choices[axis][choice].what_if, places, NULL);
     g_autoptr(WhatIf) what_if =
         what_if_parse((const char *[]){text, NULL}, NULL);
     g_autoptr(GPtrArray) idle = g_ptr_array_new_with_free_func(g_free);
@@ -230,11 +139,11 @@ static struct stage try_stage(const struct adviser *adviser,
         stage.draft ? simulate(stage.draft, adviser->device, NULL, NULL)
                     : TRACE_NO_TIME;
 
-    if (makespan_ns != TRACE_NO_TIME)
-        stage.gain_ns = adviser->advice->makespan_ns - makespan_ns;
-    if ((double)stage.gain_ns >
-        adviser->least_gain_ns) {
-        struct trial trial = {stage.recipe, new_item(stage.recipe),
+    if (makespan_ns == TRACE_NO_TIME)
+        return stage;
+    stage.gain_ns = adviser->advice->makespan_ns - makespan_ns;
+    if ((double)stage.gain_ns > adviser->least_gain_ns) {
+        struct trial trial = {stage.recipe, recipe_new_item(stage.recipe),
                               stage.gain_ns};
 
         trial.item->makespan_ns = makespan_ns;
@@ -265,10 +174,10 @@ static unsigned try_queues(const struct adviser *adviser,
     unsigned best = FIRST_MORE_QUEUES;
     int64_t best_ns = 0, last_ns = 0;
 
-    for (unsigned choice = 1; choice < G_N_ELEMENTS(queue_choices); choice++) {
+    for (unsigned choice = 1; choice < QUEUE_CHOICES; choice++) {
         int64_t gain_ns;
 
-        if (queue_choices[choice].needs_overlap &&
+        if (recipe_choices[AXIS_QUEUES][choice].needs_overlap &&
             !adviser->device->driver.overlaps)
             continue;
         gain_ns = try_choice(adviser, from, AXIS_QUEUES, choice, NULL);
@@ -321,7 +230,7 @@ static void try_waits(const struct adviser *adviser, const struct stage *from)
 {
     int64_t last_ns = 0;
 
-    for (unsigned choice = 1; choice < G_N_ELEMENTS(wait_choices); choice++) {
+    for (unsigned choice = 1; choice < WAIT_CHOICES; choice++) {
         g_auto(Stage) stage =
             try_stage(adviser, from, AXIS_WAITS, choice, NULL);
 
@@ -355,79 +264,13 @@ static void try_all(const struct adviser *adviser)
     if (saving_ns > 0)
         try_waits(adviser, &pinned);
     if (pinned.gain_ns < 0 && saving_ns > adviser->least_gain_ns)
-        g_string_append_printf(remark, "%s"
-                   "Pinned memory for every copy would save %s, but takes %s to "
-                   "allocate and free. It may pay in a longer run that reuses it.", remark->len ? " " : "",
-                   quantity_format_time(saving_ns).text,
-                   quantity_format_time(cost_ns).text);
-}
-
-/* Whether `one` asks for a part of what `other` does. */
-static bool is_smaller(const struct trial *one, const struct trial *other)
-{
-    const unsigned *mine = one->recipe.choices, *its = other->recipe.choices;
-
-    for (enum axis axis = 0; axis < AXES; axis++)
-        if (mine[axis] > its[axis])
-            return false;
-    if (mine[AXIS_QUEUES] && mine[AXIS_QUEUES] < FIRST_MORE_QUEUES &&
-        mine[AXIS_QUEUES] != its[AXIS_QUEUES])
-        return false;
-    return memcmp(mine, its, sizeof one->recipe.choices) != 0 ||
-           one->item->edits->len < other->item->edits->len ||
-           (one->item->edits->len == other->item->edits->len && one < other);
-}
-
-/* Of those that differ only in the number of queues, the best is enough. */
-static bool has_more_queues(const struct trial *one, const struct trial *other)
-{
-    const unsigned *mine = one->recipe.choices, *its = other->recipe.choices;
-
-    return !one->recipe.places && !other->recipe.places &&
-           mine[AXIS_MEMORY] == its[AXIS_MEMORY] &&
-           mine[AXIS_WAITS] == its[AXIS_WAITS] &&
-           its[AXIS_QUEUES] >= FIRST_MORE_QUEUES &&
-           mine[AXIS_QUEUES] > its[AXIS_QUEUES];
-}
-
-static bool is_outdone(const GArray *trials, const struct trial *trial)
-{
-    for (guint i = 0; i < trials->len; i++) {
-        const struct trial *other = &g_array_index(trials, struct trial, i);
-        double mine = (double)trial->gain_ns, its = (double)other->gain_ns;
-
-        if ((is_smaller(other, trial) && mine <= WORTH_MORE * its) ||
-            (has_more_queues(other, trial) && its > WORTH_MORE * mine))
-            return true;
-    }
-    return false;
-}
-
-static int compare_items(const void *a, const void *b)
-{
-    const struct advice_item *one = *(struct advice_item *const *)a;
-    const struct advice_item *other = *(struct advice_item *const *)b;
-
-    if (!one->condition != !other->condition)
-        return one->condition ? 1 : -1;
-    return (one->makespan_ns > other->makespan_ns) -
-           (one->makespan_ns < other->makespan_ns);
-}
-
-static void rank(const struct adviser *adviser)
-{
-    g_autoptr(GPtrArray) outdone = g_ptr_array_new_with_free_func(free_item);
-
-    for (guint i = 0; i < adviser->trials->len; i++) {
-        const struct trial *trial =
-            &g_array_index(adviser->trials, struct trial, i);
-
-        g_ptr_array_add(is_outdone(adviser->trials, trial)
-                            ? outdone
-                            : adviser->advice->items,
-                        trial->item);
-    }
-    g_ptr_array_sort(adviser->advice->items, compare_items);
+        g_string_append_printf(
+            remark,
+            "%s"
+            "Pinned memory for every copy would save %s, but takes %s to "
+            "allocate and free. It may pay in a longer run that reuses it.",
+            remark->len ? " " : "", quantity_format_time(saving_ns).text,
+            quantity_format_time(cost_ns).text);
 }
 
 static const char *remark_on(const struct trace *trace,
@@ -456,20 +299,25 @@ struct advice *advice_new(const struct trace *trace,
     if (!summary)
         return NULL;
     adviser.advice = g_new(struct advice, 1);
-    *adviser.advice =
-        (struct advice){.makespan_ns = makespan_ns,
-                        .opencl_ns = summary->call_ns + summary->blocked_ns,
-                        .items = g_ptr_array_new_with_free_func(free_item),
-                        .warnings = g_ptr_array_ref(summary->warnings)};
+    *adviser.advice = (struct advice){
+        .makespan_ns = makespan_ns,
+        .opencl_ns = summary->call_ns + summary->blocked_ns,
+        .items = g_ptr_array_new_with_free_func(recipe_free_item),
+        .warnings = g_ptr_array_ref(summary->warnings)};
     races = check_races_only(&(struct check){trace, order, false});
     check_warn_of_races(races, adviser.advice->warnings);
     adviser.least_gain_ns =
         MAX(LEAST_GAIN_NS,
             LEAST_GAIN * MIN((double)makespan_ns, summary->serial_ns));
     adviser.remark = g_string_new(remark_on(trace, device));
+    /* Each try frees arrays that the next needs again. Returning them to the
+     * system would take a quarter of the time. */
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, -1);
     try_all(&adviser);
-    adviser.advice->remark = g_string_free(adviser.remark, adviser.remark->len == 0);
-    rank(&adviser);
+    adviser.advice->remark =
+        g_string_free(adviser.remark, adviser.remark->len == 0);
+    recipe_rank(trials, adviser.advice->items);
     return adviser.advice;
 }
 

@@ -16,7 +16,7 @@ struct advice {
     int64_t makespan_ns; /* of the trace as it is */
     double opencl_ns;    /* of that, in OpenCL calls, summed over threads */
     GPtrArray *items;    /* the safe ones first, each by gain */
-    char *remark; /* on what is not advised, or NULL */
+    char *remark;        /* on what is not advised, or NULL */
     GPtrArray *warnings;
 };
 
