@@ -110,6 +110,94 @@ TEST(images_are_read_through_samplers_and_written)
     assert_near(work_of(trace, 0)->ops[WORK_IMAGE], 2, 0);
 }
 
+/* Profiles a kernel in the format of tests/accuracy, as two groups of 64. */
+static const struct trace *record_body(const char *params, const char *body,
+                                       const char *args)
+{
+    write_file("own.cl", format("kernel void k(%s)\n"
+                                "{ int i = get_global_id(0); %s }\n",
+                                params, body));
+    write_file("launches.txt", format("k own 128 64\n    %s\n", args));
+    return record("'" BUILD_FOLDER "/accuracy/kernels' . k");
+}
+
+static const struct trace_phase *work_of_floats(const char *body)
+{
+    return work_of(record_body("global float *x, int n", body,
+                               "float[512] uniform 1 2, int 40"),
+                   0);
+}
+
+TEST(built_in_functions_cost_what_the_driver_makes_of_them)
+{
+    const struct trace_phase *work = work_of_floats(
+        "x[i] = clamp(mix(x[i], x[i + 128], x[i + 256]), 0.25f, 3.0f);");
+
+    assert_near(work->ops[WORK_FP32], 3, 0);
+    assert_near(work->ops[WORK_LOGIC], 2, 0);
+}
+
+TEST(a_sine_stays_in_its_loop_but_a_reciprocal_and_a_logarithm_leave)
+{
+    const struct trace_phase *work =
+        work_of_floats("float a = x[i], s = 0;"
+                       "for (int k = 0; k < n; k++)"
+                       "    s = s / a + sin(a) * pow(a, x[128 + k]);"
+                       "x[i] = s;");
+
+    assert_near(work->ops[WORK_SIN], 40, 0);
+    assert_near(work->ops[WORK_EXP], 40, 0);
+    assert_near(work->ops[WORK_POW] + work->ops[WORK_DIVIDE], 0, 0);
+}
+
+TEST(an_array_that_unrolling_can_put_in_registers_costs_no_traffic)
+{
+    const struct trace_phase *work = work_of_floats(
+        "float t[12], p = 1;"
+        "for (int k = 0; k < 12; k++) p *= t[k] = tanh(x[i + k]);"
+        "for (int k = 0; k < 12; k++) x[256 + i] += atan(p * t[k]);");
+
+    assert_near(work->ops[WORK_GLOBAL], 12 + 2, 0);
+}
+
+TEST(reading_an_image_costs_more_if_neighbours_pixels_lie_apart)
+{
+    const struct trace *trace =
+        record_body("read_only image2d_t in, global float4 *out",
+                    "out[i] = read_imagef(in, (int2)(i, 0)) +"
+                    "         read_imagef(in, (int2)(8 * i, 1));",
+                    "rgba8[1Kx2] bits, float[512]");
+
+    assert_near(work_of(trace, 0)->figures[WORK_TEXELS], 1 + 4, 0);
+}
+
+TEST(a_loop_of_swaps_counts_its_failures_and_its_volatile_read)
+{
+    const struct trace *trace = record_body(
+        "volatile global int *x",
+        "int seen = x[i / 2], old;"
+        "do old = seen; while ((seen = atomic_cmpxchg(x + i / 2, old, old + 1))"
+        "                      != old);",
+        "int[64]");
+    const struct trace_stream *stream = TRACE_AT(trace, stream, 0);
+
+    /* Of the two work-items that share a word, one has to try again. */
+    assert_int_equal(trace->streams->len, 1);
+    assert_near(stream->figures[WORK_SWAPS], 96, 0);
+    assert_near(stream->figures[WORK_WON_SWAPS], 64, 0);
+}
+
+TEST(nothing_waits_for_an_atomic_whose_result_is_unused)
+{
+    const struct trace *trace =
+        record_body("global int *x, global int *y",
+                    "int a = y[i]; atomic_max(x + 64 * i, i); y[i] = a + 1;",
+                    "int[8K], int[128]");
+
+    assert_int_equal(TRACE_AT(trace, stream, 0)->direction, WORK_ATOMICS);
+    assert_near(TRACE_AT(trace, stream, 0)->figures[WORK_WAITS], 0, 0);
+}
+
 TEST(a_structure_steers_a_loop)
 {
     const struct trace *trace = record("scenario structs");
@@ -215,6 +303,16 @@ void test_profiler(struct tally *tally)
         cmocka_unit_test(a_kernel_is_not_steered_by_data_that_were_not_saved),
         cmocka_unit_test(thousands_of_shapes_borrow_from_a_few_and_say_so_once),
         cmocka_unit_test(images_are_read_through_samplers_and_written),
+        cmocka_unit_test(built_in_functions_cost_what_the_driver_makes_of_them),
+        cmocka_unit_test(
+            a_sine_stays_in_its_loop_but_a_reciprocal_and_a_logarithm_leave),
+        cmocka_unit_test(
+            an_array_that_unrolling_can_put_in_registers_costs_no_traffic),
+        cmocka_unit_test(
+            reading_an_image_costs_more_if_neighbours_pixels_lie_apart),
+        cmocka_unit_test(
+            a_loop_of_swaps_counts_its_failures_and_its_volatile_read),
+        cmocka_unit_test(nothing_waits_for_an_atomic_whose_result_is_unused),
         cmocka_unit_test(a_structure_steers_a_loop),
         cmocka_unit_test(sub_buffers_and_offsets_stay_within_their_buffer),
         cmocka_unit_test(aliased_arguments_see_each_others_writes),

@@ -21,7 +21,8 @@ const char *const work_traffic_words[WORK_TRAFFIC_FIGURES + 1] = {
     "footprint",   "window",     "lines",           "sectors",
     "parts",       "rewrites",   "rewrite-breadth", "rewrite-lines",
     "own-sectors", "own-blocks", "own-pages",       "lone-pages",
-    "own-bytes",   "hottest",    "waits",           "wait-pages"};
+    "own-bytes",   "hottest",    "swaps",           "won-swaps",
+    "waits",       "wait-pages"};
 
 const char *const work_width_words[WORK_WIDTH_FIGURES + 1] = {
     "active", "passes", "requests"};

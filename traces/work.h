@@ -126,6 +126,8 @@ enum work_traffic {
     WORK_LONE_PAGES, /* less those that the groups next to it open too */
     WORK_OWN_BYTES,  /* written */
     WORK_HOTTEST,    /* atomics on the one line that all groups use most */
+    WORK_SWAPS,      /* compare-and-swaps that expect what has been read */
+    WORK_WON_SWAPS,  /* those that succeed */
     WORK_WAITS,      /* of its warps for fetches */
     WORK_WAIT_PAGES, /* that they wait for, in all */
     WORK_TRAFFIC_FIGURES

@@ -1,6 +1,7 @@
 /* Loads, stores and atomics. */
 #include "traces/profile/machine.h"
 #include "traces/profile/meter.h"
+#include "traces/profile/streams.h"
 
 #include <inttypes.h>
 
@@ -150,6 +151,14 @@ static void note_attempt(struct wavefront *wavefront, uint64_t address,
     wavefront->contested_address = has_failed ? address : 0;
 }
 
+/* One that expects a value which the kernel has worked out, and not a constant
+ * or an argument, is tried again until it succeeds. */
+static bool is_swap(const struct code *code, const struct code_op *op)
+{
+    return op->action == CODE_ATOMIC && op->detail == CODE_ATOMIC_COMPARE &&
+           op->space == CODE_GLOBAL && op->inputs[1] >= code->values->len;
+}
+
 void access_memory(struct machine *machine, struct wavefront *wavefront,
                    const struct code_op *op, uint64_t mask)
 {
@@ -186,6 +195,10 @@ void access_memory(struct machine *machine, struct wavefront *wavefront,
          op->detail == CODE_ATOMIC_EXCHANGE))
         note_attempt(wavefront, addresses[__builtin_ctzll(mask)],
                      changes == machine->memory_changes);
+    if (mask && is_swap(machine->code, op))
+        streams_note_swaps(meter_streams(machine->meter),
+                           addresses[__builtin_ctzll(mask)], mask,
+                           machine->memory_changes - changes);
     meter_access(machine->meter, wavefront, op, mask, addresses,
                  access.word_count * access.word_bytes);
 }

@@ -22,6 +22,14 @@ struct banks_passes {
     unsigned count, least; /* the second is with no conflict */
 };
 
+/* Whether it must go to the one place in the shared cache that has its line. */
+static inline bool banks_is_coherent(const struct code_op *op)
+{
+    return op->action == CODE_ATOMIC ||
+           (op->action == CODE_LOAD && op->is_volatile &&
+            op->space == CODE_GLOBAL);
+}
+
 /* Over 32 banks of 4 bytes. */
 struct banks_passes banks_passes(const struct request *request, bool is_local);
 

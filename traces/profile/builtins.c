@@ -127,6 +127,7 @@ static const struct builtin builtins[] = {
     MATH("minnum", LOGIC, 1, 0, fmin, binary),
     MATH("maxnum", LOGIC, 1, 0, fmax, binary),
     MATH("copysign", LOGIC, 1, 0, copysign, binary),
+    MATH("arithmetic.fence", FP32, 0, 0, unchanged, unary),
     MATH("ldexp", FP32, 6, 0, scale, binary),
     MATH("nextafter", LOGIC, 8, 0, step_towards, on_bits),
     MATH("is.fpclass", LOGIC, 1, 0, is_in_classes, on_bits),

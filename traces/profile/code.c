@@ -183,3 +183,17 @@ void code_prune(struct code *code)
     for (guint b = 0; b < code->blocks->len; b++)
         drop_needless(CODE_AT(code, block, b), needed);
 }
+
+uint32_t *code_find_loops(const struct code *code)
+{
+    uint32_t *loops = g_new0(uint32_t, code->blocks->len);
+
+    for (uint32_t b = 0; b < code->blocks->len; b++) {
+        const struct code_block *block = CODE_AT(code, block, b);
+
+        for (unsigned e = 0; e < code_edge_count(block); e++)
+            for (uint32_t i = block->edges[e].block; i <= b; i++)
+                loops[i] = MAX(loops[i], block->edges[e].block);
+    }
+    return loops;
+}

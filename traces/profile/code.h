@@ -118,11 +118,14 @@ struct code_op {
     enum work_class class;
     enum code_space space;
     uint8_t slots; /* instructions; 0 if another one does its work too */
-    uint8_t depth; /* how many of them follow one another, beyond the first */
+    uint8_t
+        plain_slots; /* of those, the additions and moves beside its class */
+    uint8_t depth;   /* how many of them follow one another, beyond the first */
     uint8_t bits, input_bits;
     uint8_t output_count, input_count;
     bool is_signed, is_volatile, is_priced;
-    bool only_counts; /* an atomic that adds one, and whose result is unused */
+    bool is_unheeded; /* an atomic whose result is unused */
+    bool only_counts; /* such a one that adds one */
     bool is_guarded;  /* by its last input */
     uint32_t outputs[CODE_MAX_OUTPUTS], inputs[CODE_MAX_INPUTS];
     uint32_t detail, place;
@@ -261,6 +264,15 @@ static inline uint64_t code_mask(unsigned bits)
     return UINT64_MAX >> (64 - bits);
 }
 
+/* Returns whether the mark is new. */
+static inline bool code_mark(bool *marks, uint32_t value, bool applies)
+{
+    bool is_news = applies && !marks[value];
+
+    marks[value] |= applies;
+    return is_news;
+}
+
 /* Typical cycles of a GPU. They only order operations and find out which of
  * them wait for which; a model puts its device's figures in their place. */
 static inline unsigned code_latency(enum work_class class)
@@ -278,13 +290,18 @@ static inline unsigned code_latency(enum work_class class)
 /* Between a comparison and a branch on it, beyond the comparison's latency. */
 #define CODE_CONDITION_CYCLES 8
 
+static inline bool code_reduces_an_angle(enum work_class class)
+{
+    return class == WORK_SIN || class == WORK_SINCOS || class == WORK_TAN;
+}
+
 /* Nothing is moved across a routine that has branches in it. */
 static inline bool code_has_branches(const struct code_op *op)
 {
     return op->class >= WORK_FIRST_ROUTINE &&
            ((op->class - WORK_FIRST_ROUTINE) % 2 == 1 ||
             (op->class >= WORK_POW && op->class < WORK_QUOTIENT &&
-             op->class != WORK_ERF));
+             op->class != WORK_ERF && op->class != WORK_TANH));
 }
 
 /* Where each value is set and how often it is used, until ops are moved. */
@@ -297,6 +314,10 @@ struct code_use {
 
 /* By value. The caller frees the array. */
 struct code_use *code_find_uses(const struct code *code);
+
+/* By block: the first block of its innermost loop, or 0 if it is in none. The
+ * caller frees the array. */
+uint32_t *code_find_loops(const struct code *code);
 
 /* Drops the ops and copies whose results nothing needs. */
 void code_prune(struct code *code);

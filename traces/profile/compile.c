@@ -7,7 +7,8 @@ struct code *compile_kernel(const GPtrArray *modules, const char *name,
                             bool is_relaxed, GError **error)
 {
     LLVMContextRef context = LLVMContextCreate();
-    LLVMValueRef kernel = optimise_kernel(context, modules, name, error);
+    LLVMValueRef kernel =
+        optimise_kernel(context, modules, name, is_relaxed, error);
     struct code *code = kernel ? lower_kernel(kernel, is_relaxed, error) : NULL;
     g_autofree uint64_t *origins = NULL;
 
@@ -17,6 +18,7 @@ struct code *compile_kernel(const GPtrArray *modules, const char *name,
     offsets_fold(code);
     price_code(code);
     predicate_code(code);
+    overheads_count(code);
     origins = flow_analyse(code);
     schedule_code(code, origins);
     operands_count(code);

@@ -21,6 +21,13 @@ void price_code(struct code *code);
 /* predicate.c: does without the branches around short stretches. */
 void predicate_code(struct code *code);
 
+/* varying.c: says, by value, whether each work-item has its own. The caller
+ * frees the array. */
+bool *varying_find(const struct code *code, bool do_joins_vary);
+
+/* overheads.c: counts the instructions that no op stands for. */
+void overheads_count(struct code *code);
+
 /* flow.c: finds which parameters are read, written, and steer the kernel's
  * branches and addresses. Returns, by value, the objects that it may point
  * into. The caller frees the array. */

@@ -3,6 +3,10 @@
 #include "traces/profile/builtins.h"
 
 #define CONSTANT_ADDRESS_SPACE 4
+/* About how many of LLVM's instructions a routine has. */
+#define EXP_LENGTH 8
+#define LOG_LENGTH 20
+#define LONG_LENGTH 64
 
 static void rescale_result(LLVMBuilderRef builder, LLVMValueRef call)
 {
@@ -59,6 +63,149 @@ void habits_rescale_lengths(LLVMModuleRef module)
                      : rescale_result)(builder, LLVMGetUser(use));
     }
     LLVMDisposeBuilder(builder);
+}
+
+static LLVMValueRef call_intrinsic(LLVMBuilderRef builder, const char *name,
+                                   LLVMValueRef *arguments, unsigned count)
+{
+    LLVMTypeRef type = LLVMTypeOf(*arguments);
+    LLVMValueRef callee = LLVMGetIntrinsicDeclaration(
+        LLVMGetGlobalParent(
+            LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder))),
+        LLVMLookupIntrinsicID(name, strlen(name)), &type, 1);
+
+    return LLVMBuildCall2(builder, LLVMGlobalGetValueType(callee), callee,
+                          arguments, count, "");
+}
+
+static LLVMValueRef build_clamp(LLVMBuilderRef builder, LLVMValueRef x[3])
+{
+    x[1] = call_intrinsic(builder, "llvm.maxnum", x, 2);
+    return call_intrinsic(builder, "llvm.minnum", x + 1, 2);
+}
+
+/* Its product is not fused with the sum. */
+static LLVMValueRef build_mix(LLVMBuilderRef builder, LLVMValueRef x[3])
+{
+    LLVMValueRef part = LLVMBuildFMul(
+        builder, LLVMBuildFSub(builder, x[1], x[0], ""), x[2], "");
+
+    return LLVMBuildFAdd(
+        builder, x[0],
+        call_intrinsic(builder, "llvm.arithmetic.fence", &part, 1), "");
+}
+
+static LLVMValueRef build_mad24(LLVMBuilderRef builder, LLVMValueRef x[3])
+{
+    return LLVMBuildAdd(builder, LLVMBuildMul(builder, x[0], x[1], ""), x[2],
+                        "");
+}
+
+static const struct definition {
+    const char *symbols; /* a pattern of mangled names */
+    LLVMValueRef (*build)(LLVMBuilderRef builder, LLVMValueRef elements[3]);
+} definitions[] = {{"^_Z5clamp(Dv[0-9]+_)?[fd](S_S_|ff|dd)$", build_clamp},
+                   {"^_Z3mix(Dv[0-9]+_)?[fd](S_S_|S_[fd]|ff|dd)$", build_mix},
+                   {"^_Z5mad24(Dv[0-9]+_)?[ij](S_S_|ii|jj)$", build_mad24}};
+
+static bool is_vector(LLVMValueRef value)
+{
+    return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMVectorTypeKind;
+}
+
+static void define(LLVMValueRef function, const struct definition *definition)
+{
+    LLVMBuilderRef builder = optimise_open_body(function);
+    LLVMValueRef result = LLVMGetParam(function, 0);
+    LLVMTypeRef type = LLVMTypeOf(result);
+    unsigned count = is_vector(result) ? LLVMGetVectorSize(type) : 1;
+
+    for (unsigned i = 0; i < count; i++) {
+        LLVMValueRef place = LLVMConstInt(
+            LLVMInt32TypeInContext(LLVMGetTypeContext(type)), i, false);
+        LLVMValueRef x[3], element;
+
+        LLVMGetParams(function, x);
+        for (size_t j = 0; j < G_N_ELEMENTS(x); j++)
+            if (is_vector(x[j]))
+                x[j] = LLVMBuildExtractElement(builder, x[j], place, "");
+        element = definition->build(builder, x);
+        result = count > 1 ? LLVMBuildInsertElement(builder, result, element,
+                                                    place, "")
+                           : element;
+    }
+    LLVMBuildRet(builder, result);
+    LLVMDisposeBuilder(builder);
+}
+
+/* These take other instructions in the driver than in libclc. */
+void habits_define_builtins(LLVMModuleRef module)
+{
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+         function = LLVMGetNextFunction(function))
+        for (size_t i = 0; i < G_N_ELEMENTS(definitions); i++)
+            if (LLVMIsDeclaration(function) &&
+                g_regex_match_simple(definitions[i].symbols,
+                                     optimise_name_of(function), 0, 0))
+                define(function, &definitions[i]);
+}
+
+/* 0 for a function that is one instruction until the assembler sees it. */
+static unsigned length_of(enum work_class class, LLVMTypeRef type)
+{
+    bool is_double = LLVMGetTypeKind(LLVMGetTypeKind(type) == LLVMVectorTypeKind
+                                         ? LLVMGetElementType(type)
+                                         : type) == LLVMDoubleTypeKind;
+
+    if (class <= WORK_RSQRT || (class == WORK_EXP2 && !is_double))
+        return 0;
+    if (class <= WORK_LOG)
+        return is_double || class == WORK_LOG ? LOG_LENGTH : EXP_LENGTH;
+    return LONG_LENGTH;
+}
+
+/* LLVM takes a call to be as long as its list of arguments. */
+static void lengthen(LLVMValueRef function, enum work_class class)
+{
+    LLVMTypeRef type = LLVMGetReturnType(LLVMGlobalGetValueType(function));
+    LLVMTypeRef types[LONG_LENGTH];
+    LLVMValueRef arguments[LONG_LENGTH], longer;
+    unsigned length = length_of(class, type);
+    g_autofree char *name =
+        g_strconcat(optimise_name_of(function), ".long", NULL);
+    LLVMBuilderRef builder;
+
+    if (length == 0)
+        return;
+    for (unsigned i = 0; i < length; i++) {
+        arguments[i] = i < LLVMCountParams(function) ? LLVMGetParam(function, i)
+                                                     : LLVMGetUndef(type);
+        types[i] = LLVMTypeOf(arguments[i]);
+    }
+    type = LLVMFunctionType(type, types, length, false);
+    longer = optimise_declare(LLVMGetGlobalParent(function), name, type,
+                              !code_reduces_an_angle(class));
+    builder = optimise_open_body(function);
+    LLVMBuildRet(builder,
+                 LLVMBuildCall2(builder, type, longer, arguments, length, ""));
+    LLVMDisposeBuilder(builder);
+}
+
+/* The driver inlines a routine before it optimises. So the routine's length
+ * keeps a loop from being unrolled, and its branches keep it within the loop.
+ */
+void habits_weigh_routines(LLVMModuleRef module, bool is_relaxed)
+{
+    /* Backwards, since each adds a function at the end. */
+    for (LLVMValueRef function = LLVMGetLastFunction(module); function;
+         function = LLVMGetPreviousFunction(function)) {
+        const struct builtin *builtin =
+            builtins_find(optimise_name_of(function), is_relaxed);
+
+        if (builtin && LLVMIsDeclaration(function) &&
+            !LLVMGetIntrinsicID(function))
+            lengthen(function, builtin->class);
+    }
 }
 
 static bool changes_in_a_loop(LLVMValueRef value)

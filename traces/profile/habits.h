@@ -7,8 +7,11 @@
 
 /* Before libclc is linked. */
 void habits_rescale_lengths(LLVMModuleRef module);
+void habits_define_builtins(LLVMModuleRef module);
 
-/* After inlining, and before other optimisation. */
+/* After inlining, and before other optimisation. The first leaves functions to
+ * be inlined. */
+void habits_weigh_routines(LLVMModuleRef module, bool is_relaxed);
 void habits_hide_divisors(LLVMValueRef kernel);
 void habits_trust_constants(LLVMValueRef kernel);
 

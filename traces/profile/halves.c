@@ -16,14 +16,6 @@ static bool needs_upper_half(const bool *is_wide, const struct code_op *op,
     return !passes_low_bits || (op->bits > 32 && is_wide[*op->outputs]);
 }
 
-static bool widen(bool *is_wide, uint32_t value, bool is_needed)
-{
-    bool is_news = is_needed && !is_wide[value];
-
-    is_wide[value] |= is_needed;
-    return is_news;
-}
-
 static bool widen_block(bool *is_wide, const struct code_block *block)
 {
     bool is_news = false;
@@ -34,15 +26,15 @@ static bool widen_block(bool *is_wide, const struct code_block *block)
         for (guint i = 0; i < copies->len; i++) {
             struct code_copy copy = g_array_index(copies, struct code_copy, i);
 
-            is_news |= widen(is_wide, copy.from, is_wide[copy.to]);
+            is_news |= code_mark(is_wide, copy.from, is_wide[copy.to]);
         }
     }
     for (guint i = block->ops->len; i-- > 0;) {
         const struct code_op *op = CODE_AT(block, op, i);
 
         for (unsigned j = 0; j < op->input_count; j++)
-            is_news |=
-                widen(is_wide, op->inputs[j], needs_upper_half(is_wide, op, j));
+            is_news |= code_mark(is_wide, op->inputs[j],
+                                 needs_upper_half(is_wide, op, j));
     }
     return is_news;
 }

@@ -84,6 +84,14 @@ static enum work_class class_of(const struct meter *meter,
     return bits >> 32 ? WORK_QUOTIENT_64 : WORK_QUOTIENT;
 }
 
+/* A sine branches early, and what follows can overlap with other work. */
+static struct result last_branch_of(struct result result)
+{
+    if (code_reduces_an_angle(result.cause))
+        result.ready -= (code_latency(result.cause) - ROUTINE_SLOTS) / 2;
+    return result;
+}
+
 void meter_op(struct meter *meter, const struct wavefront *wavefront,
               const struct code_op *op, uint64_t mask)
 {
@@ -106,12 +114,15 @@ void meter_op(struct meter *meter, const struct wavefront *wavefront,
                 meter->figures[op->space == CODE_LOCAL ? WORK_LOCAL_PASSES
                                                        : WORK_CACHE_PASSES] +=
                     class != WORK_CONSTANT;
-            meter->figures[WORK_TEXELS] += op->action == CODE_IMAGE_FIGURE;
+            /* A question about an image goes one lane at a time. */
+            meter->figures[WORK_TEXELS] +=
+                op->action == CODE_IMAGE_FIGURE ? QUAD : 0;
             warp->access.ready = 0;
             result.ready += warp->now;
-            issue(warp, class, op->slots);
+            issue(warp, class, op->slots - op->plain_slots);
+            issue(warp, WORK_INT, op->plain_slots);
             if (code_has_branches(op))
-                await(meter, warp, result);
+                await(meter, warp, last_branch_of(result));
         }
         for (unsigned i = 0; i < op->output_count; i++)
             warp->results[op->outputs[i]] = result;

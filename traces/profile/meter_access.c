@@ -1,8 +1,6 @@
 /* What a warp's request to each kind of memory costs. */
 #include "traces/profile/meter_state.h"
 
-#include <CL/cl.h>
-
 #define WORD_BYTES 4
 #define TAGS_PER_PASS 4
 /* Other widths are measured on one request in this many; a prime, so that it
@@ -32,15 +30,50 @@ static void note_fetch(const struct meter *meter, struct warp *warp,
     warp->fetched_pages += outcome.late_pages;
 }
 
-/* Four channels take twice as long as one. */
-static unsigned texel_passes(const struct meter *meter,
-                             const struct request *request)
+static bool is_near(const struct inputs_image *image, uint64_t one_bytes,
+                    uint64_t other_bytes)
 {
-    const struct machine *machine = meter->machine;
-    uint32_t order =
-        machine->args[object_of(meter, request)->arg].image.channel_order;
+    long width = (long)MAX(1, image->size[0]);
+    long one = (long)(one_bytes / MAX(1, image->pixel_bytes));
+    long other = (long)(other_bytes / MAX(1, image->pixel_bytes));
 
-    return order >= CL_RGBA && order <= CL_ARGB ? 2 : 1;
+    return labs(one % width - other % width) < QUAD &&
+           labs(one / width - other / width) < QUAD;
+}
+
+/* Lanes go in fours, and a turn serves those whose pixels lie close together.
+ * Pixels of more than two words take two. The usual request counts as 1. */
+static double count_texels(const struct meter *meter,
+                           const struct request *request)
+{
+    const struct machine_object *object = object_of(meter, request);
+    const struct inputs_image *image = &meter->machine->args[object->arg].image;
+    uint64_t start = CODE_POINTER(object - meter->machine->objects);
+    uint64_t leader_bytes = 0, quad = UINT64_MAX;
+    double turns = 0;
+
+    FOR_LANES (lane, request->mask) {
+        uint64_t offset_bytes = request->addresses[lane] - start;
+
+        if (lane / QUAD != quad ||
+            !is_near(image, leader_bytes, offset_bytes)) {
+            turns += request->bytes > 2 * WORD_BYTES ? 2 : 1;
+            leader_bytes = offset_bytes;
+            quad = lane / QUAD;
+        }
+    }
+    return turns * QUAD / WORK_LANES;
+}
+
+/* A wide load returns a word in each pass, however few lanes take part. */
+static unsigned count_cache_passes(const struct request *request,
+                                   unsigned line_count)
+{
+    unsigned passes = banks_passes(request, false).count;
+
+    if (request->op->action == CODE_LOAD)
+        passes = MAX(passes, request->bytes / WORD_BYTES);
+    return MAX(passes, (line_count + TAGS_PER_PASS - 1) / TAGS_PER_PASS);
 }
 
 static void access_cache(struct meter *meter, struct warp *warp,
@@ -56,12 +89,10 @@ static void access_cache(struct meter *meter, struct warp *warp,
     if (op->action == CODE_WRITE_IMAGE)
         meter->figures[WORK_PIXEL_BYTES] += request->bytes;
     else if (op->class == WORK_IMAGE)
-        meter->figures[WORK_TEXELS] += texel_passes(meter, request);
+        meter->figures[WORK_TEXELS] += count_texels(meter, request);
     else
-        meter->figures[WORK_CACHE_PASSES] +=
-            MAX(banks_passes(request, false).count,
-                (count + TAGS_PER_PASS - 1) / TAGS_PER_PASS);
-    if (op->output_count > 0 &&
+        meter->figures[WORK_CACHE_PASSES] += count_cache_passes(request, count);
+    if (op->output_count > 0 && !op->is_unheeded &&
         outcome.stream / WORK_DIRECTIONS != CODE_PRIVATE_OBJECT &&
         outcome.arrival > start + warp->access.ready) {
         warp->access = (struct result){

@@ -6,6 +6,7 @@
 #include "traces/profile/streams.h"
 
 #define WARPS (LANES / WORK_LANES) /* in a wavefront */
+#define QUAD 4                     /* lanes that an image unit serves at once */
 
 struct result {
     uint64_t ready;

@@ -19,12 +19,21 @@ static const char late_passes[] =
     "early-cse,nary-reassociate,early-cse,loop-simplify,loop(loop-reduce),"
     "loop-unroll<O3>,early-cse,dce)";
 
-static const char *const llvm_options[] = {"cpsim-profile",
-                                           "-disable-vector-combine",
-                                           "-unroll-max-count=4",
-                                           "-unroll-partial-threshold=240",
-                                           "-unroll-threshold-aggressive=600",
-                                           "-scev-cheap-expansion-budget=12"};
+static const char *const llvm_options[] = {
+    "cpsim-profile", "-disable-vector-combine", "-unroll-max-count=4",
+    "-unroll-partial-threshold=140", "-scev-cheap-expansion-budget=12"};
+
+/* The length up to which a loop is unrolled entirely. The driver goes further
+ * if that may put an array in registers, and so does its assembler. */
+#define USUAL_UNROLLING "300"
+#define ARRAY_UNROLLING "700"
+#define LATE_UNROLLING "600"
+#define UNROLL_UP_TO(length)                                                   \
+    LLVMParseCommandLineOptions(                                               \
+        2,                                                                     \
+        (const char *[]){"cpsim-profile",                                      \
+                         "-unroll-threshold-aggressive=" length},              \
+        NULL)
 
 static void start_llvm(void)
 {
@@ -79,6 +88,20 @@ static void remove_attribute(LLVMValueRef function, const char *name)
                                             kind);
 }
 
+LLVMValueRef optimise_declare(LLVMModuleRef module, const char *symbol,
+                              LLVMTypeRef type, bool may_move)
+{
+    LLVMValueRef function = LLVMAddFunction(module, symbol, type);
+
+    /* From LLVM 16, "memory" with no value says what "readnone" did. */
+    add_attribute(function,
+                  optimise_attribute("memory") ? "memory" : "readnone");
+    add_attribute(function, "nounwind");
+    add_attribute(function, "willreturn");
+    add_attribute(function, may_move ? "speculatable" : "convergent");
+    return function;
+}
+
 LLVMValueRef optimise_call_pure(LLVMBuilderRef builder, LLVMValueRef model,
                                 const char *name, LLVMTypeRef result,
                                 LLVMValueRef argument)
@@ -90,31 +113,32 @@ LLVMValueRef optimise_call_pure(LLVMBuilderRef builder, LLVMValueRef model,
         g_strconcat(BUILTINS_PREFIX, name, ".", optimise_name_of(model), NULL);
     LLVMValueRef function = LLVMGetNamedFunction(module, symbol);
 
-    if (!function) {
-        function = LLVMAddFunction(module, symbol, type);
-        /* From LLVM 16, "memory" with no value says what "readnone" did. */
-        add_attribute(function,
-                      optimise_attribute("memory") ? "memory" : "readnone");
-        add_attribute(function, "nounwind");
-        add_attribute(function, "willreturn");
-        add_attribute(function, "speculatable");
-    }
+    if (!function)
+        function = optimise_declare(module, symbol, type, true);
     return LLVMBuildCall2(builder, type, function, &argument, 1, "");
+}
+
+LLVMBuilderRef optimise_open_body(LLVMValueRef function)
+{
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
+
+    LLVMPositionBuilderAtEnd(
+        builder, LLVMAppendBasicBlockInContext(context, function, ""));
+    return builder;
 }
 
 /* A GPU keeps ids in 32 bits, and both results of sincos in registers. */
 static void redefine(LLVMValueRef function, const struct builtin *builtin)
 {
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
+    LLVMBuilderRef builder = optimise_open_body(function);
     LLVMTypeRef type = LLVMGetReturnType(LLVMGlobalGetValueType(function));
     LLVMTypeRef word = LLVMInt32TypeInContext(context);
     LLVMValueRef first = LLVMCountParams(function) ? LLVMGetParam(function, 0)
                                                    : LLVMConstNull(word);
     LLVMValueRef result;
 
-    LLVMPositionBuilderAtEnd(
-        builder, LLVMAppendBasicBlockInContext(context, function, ""));
     if (builtin->kind == BUILTIN_ID) {
         result = LLVMBuildZExt(
             builder,
@@ -295,8 +319,38 @@ static void keep_only(LLVMModuleRef module, LLVMValueRef kernel)
     }
 }
 
+static bool has_arrays(LLVMValueRef kernel)
+{
+    return LLVMIsAAllocaInst(
+        LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(kernel)));
+}
+
+static void transform(LLVMValueRef kernel, bool is_relaxed, GError **error)
+{
+    LLVMModuleRef module = LLVMGetGlobalParent(kernel);
+
+    if (has_arrays(kernel)) {
+        UNROLL_UP_TO(ARRAY_UNROLLING);
+    } else {
+        UNROLL_UP_TO(USUAL_UNROLLING);
+        habits_weigh_routines(module, is_relaxed);
+        keep_only(module, kernel);
+        run_passes(module, "always-inline", error);
+    }
+    habits_hide_divisors(kernel);
+    habits_trust_constants(kernel);
+    run_passes(module, "default<O3>", error);
+    replace_counting_loops(kernel, error);
+    /* Drivers unroll loops with barriers too, which LLVM would not. */
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+         function = LLVMGetNextFunction(function))
+        remove_attribute(function, "convergent");
+    UNROLL_UP_TO(LATE_UNROLLING);
+    run_passes(module, late_passes, error);
+}
+
 static LLVMValueRef build(LLVMContextRef context, const GPtrArray *modules,
-                          const char *name, GError **error)
+                          const char *name, bool is_relaxed, GError **error)
 {
     LLVMModuleRef module = link_units(context, modules);
     LLVMValueRef kernel = module ? LLVMGetNamedFunction(module, name) : NULL;
@@ -310,32 +364,26 @@ static LLVMValueRef build(LLVMContextRef context, const GPtrArray *modules,
     keep_only(module, kernel);
     run_passes(module, "globaldce", error);
     habits_rescale_lengths(module);
+    habits_define_builtins(module);
     if (claim_builtins(module) && !*error)
         link_library(module, error);
     claim_builtins(module);
     keep_only(module, kernel);
-    run_passes(module, "always-inline,function(sroa,scalarizer)", error);
-    habits_hide_divisors(kernel);
-    habits_trust_constants(kernel);
-    run_passes(module, "default<O3>", error);
-    replace_counting_loops(kernel, error);
-    /* Drivers unroll loops with barriers too, which LLVM would not. */
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
-         function = LLVMGetNextFunction(function))
-        remove_attribute(function, "convergent");
-    run_passes(module, late_passes, error);
+    run_passes(module, "always-inline,function(sroa,scalarizer,early-cse)",
+               error);
+    transform(kernel, is_relaxed, error);
     return *error ? NULL : kernel;
 }
 
 LLVMValueRef optimise_kernel(LLVMContextRef context, const GPtrArray *modules,
-                             const char *name, GError **error)
+                             const char *name, bool is_relaxed, GError **error)
 {
     GError *problem = NULL;
     LLVMValueRef kernel;
 
     start_llvm();
     LLVMContextSetDiagnosticHandler(context, note_diagnostic, &problem);
-    kernel = build(context, modules, name, &problem);
+    kernel = build(context, modules, name, is_relaxed, &problem);
     LLVMContextSetDiagnosticHandler(context, NULL, NULL);
     if (problem)
         g_propagate_error(error, problem);

@@ -10,13 +10,21 @@
 /* `modules` is the bitcode of a program's units. The function belongs to a new
  * module, which `context` disposes of. */
 LLVMValueRef optimise_kernel(LLVMContextRef context, const GPtrArray *modules,
-                             const char *name, GError **error);
+                             const char *name, bool is_relaxed, GError **error);
+
+/* A function with no effects. Unless it `may_move`, its calls stay in loops. */
+LLVMValueRef optimise_declare(LLVMModuleRef module, const char *symbol,
+                              LLVMTypeRef type, bool may_move);
 
 /* Calls a built-in of one argument, with no effects. The name of `model`, a
  * function of the module, tells its overloads apart. */
 LLVMValueRef optimise_call_pure(LLVMBuilderRef builder, LLVMValueRef model,
                                 const char *name, LLVMTypeRef result,
                                 LLVMValueRef argument);
+
+/* Gives a declared function a block to fill. The caller disposes of the
+ * builder. */
+LLVMBuilderRef optimise_open_body(LLVMValueRef function);
 
 /* Parameters count from 1. */
 void optimise_add_attribute(LLVMValueRef function, LLVMAttributeIndex index,

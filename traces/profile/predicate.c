@@ -3,6 +3,9 @@
 #include "traces/profile/compile.h"
 
 #define MAX_PREDICATED_SLOTS 10
+#define MAX_SLOTS_WITH_LOCAL 7
+#define MAX_SLOTS_WITH_LOADS                                                   \
+    17 /* of global memory, which can then start early */
 #define SHORT_ROUTINE_SLOTS 4
 
 struct flattener {
@@ -16,7 +19,7 @@ static bool is_detour(const struct flattener *flattener,
 {
     const struct code_block *side =
         CODE_AT(flattener->code, block, edge->block);
-    unsigned slots = 0;
+    unsigned slots = 0, most = MAX_PREDICATED_SLOTS;
 
     if (flattener->entries[edge->block] != 1 || side->exit != CODE_JUMP ||
         edge->copies->len > 0)
@@ -28,12 +31,16 @@ static bool is_detour(const struct flattener *flattener,
             op->class == WORK_EXP2)
             slots += SHORT_ROUTINE_SLOTS;
         else if (op->class >= WORK_FIRST_ROUTINE || op->class == WORK_ATOMIC ||
-                 op->class == WORK_IMAGE)
+                 op->class == WORK_IMAGE || op->is_guarded)
             return false;
         else
             slots += op->slots;
+        if (op->action == CODE_LOAD && op->class == WORK_GLOBAL)
+            most = MAX_SLOTS_WITH_LOADS;
+        else if (op->class == WORK_LOCAL && most == MAX_PREDICATED_SLOTS)
+            most = MAX_SLOTS_WITH_LOCAL;
     }
-    return slots <= MAX_PREDICATED_SLOTS;
+    return slots <= most;
 }
 
 /* An op that costs nothing. */
@@ -164,7 +171,6 @@ static bool absorb_next(struct flattener *flattener, struct code_block *block)
     emptied = (struct code_block){g_array_set_size(next->ops, 0), CODE_RETURN,
                                   .edges = {block->edges[0], block->edges[1]}};
     next->ops = block->ops;
-    next->extra_slots += block->extra_slots;
     *block = *next;
     *next = emptied;
     flattener->entries[edge.block] = 0;

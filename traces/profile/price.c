@@ -1,38 +1,9 @@
 /* Says which instructions each op would be on a GPU, whose registers hold 32
  * bits and whose instructions often do the work of two ops. */
-#include "traces/profile/compile.h"
+#include "traces/profile/pricer.h"
 
-#define MAX_LOGIC_INPUTS 3
-#define ENTRY_SLOTS 3
 #define GLOBAL_ID_SLOTS 7
 #define ID_STEPS 8
-
-/* The inputs of the one instruction that ends in a value. */
-struct leaves {
-    uint32_t values[2 * MAX_LOGIC_INPUTS];
-    unsigned count;
-};
-
-struct pricer {
-    struct code *code;
-    struct code_use *uses;
-    bool *is_wide;         /* by value: something needs its upper half */
-    bool *has_divided;     /* by value: its reciprocal has been worked out */
-    struct leaves *leaves; /* by value */
-    struct code_op **products; /* by value: the latest with it as a factor */
-    uint32_t block;
-};
-
-static uint64_t constant_of(const struct pricer *pricer, uint32_t value)
-{
-    return CODE_AT(pricer->code, value, value)->constant;
-}
-
-static void set(struct code_op *op, enum work_class class, unsigned slots)
-{
-    op->class = class;
-    op->slots = (uint8_t)slots;
-}
 
 static unsigned words_of(const struct pricer *pricer, const struct code_op *op)
 {
@@ -123,26 +94,45 @@ static void absorb_logic(const struct pricer *pricer, struct code_op *op)
     }
 }
 
+/* A comparison takes one further condition, and any use can negate one. */
+static void price_condition(const struct pricer *pricer, struct code_op *op)
+{
+    set(op, WORK_LOGIC, op->action != CODE_XOR);
+    for (unsigned i = 0; i < op->input_count; i++) {
+        const struct code_op *source = sole_source(pricer, op, i);
+
+        if (source && (source->action == CODE_COMPARE ||
+                       source->action == CODE_REAL_COMPARE))
+            op->slots = 0;
+    }
+}
+
 static void price_logic(const struct pricer *pricer, struct code_op *op)
 {
     set(op, WORK_LOGIC, words_of(pricer, op));
     if (op->slots == 2 && is_narrow(pricer, op->inputs[1]))
         op->slots = constant_of(pricer, op->inputs[1]) != UINT32_MAX;
-    /* A comparison takes a further condition, and any use can negate one. */
     if (op->bits == 1)
-        op->slots = 0;
+        price_condition(pricer, op);
     else
         absorb_logic(pricer, op);
 }
 
+/* A shift to the left by a constant is a product, but for an upper half. */
 static void price_shift(const struct pricer *pricer, struct code_op *op)
 {
     bool is_left = op->action == CODE_SHIFT_LEFT;
     bool is_fixed = code_is_fixed(pricer->code, op->inputs[1]);
     uint64_t amount = is_fixed ? constant_of(pricer, op->inputs[1]) : 0;
+    struct code_op *mask = sole_source(pricer, op, 1);
 
-    set(op, is_left && is_fixed ? WORK_INT : WORK_LOGIC,
-        amount < 32 ? words_of(pricer, op) : amount > 32);
+    set(op, WORK_LOGIC, amount < 32 ? words_of(pricer, op) : amount > 32);
+    op->plain_slots = is_left && is_fixed && op->slots > 0;
+    /* The instruction can take its amount modulo 32. */
+    if (mask && mask->action == CODE_AND && op->bits == 32 &&
+        code_is_fixed(pricer->code, mask->inputs[1]) &&
+        constant_of(pricer, mask->inputs[1]) == 31)
+        mask->slots = 0;
 }
 
 static uint32_t unextended(const struct pricer *pricer, uint32_t value)
@@ -176,47 +166,6 @@ static void price_product(const struct pricer *pricer, struct code_op *op)
     *twin = op;
 }
 
-/* Most of a division is finding the divisor's reciprocal. */
-static bool has_reciprocal(const struct pricer *pricer, uint32_t divisor)
-{
-    bool has_one = pricer->has_divided[divisor];
-
-    pricer->has_divided[divisor] = true;
-    return has_one || pricer->uses[divisor].block != pricer->block;
-}
-
-static void price_division(const struct pricer *pricer, struct code_op *op)
-{
-    uint64_t divisor = constant_of(pricer, op->inputs[1]);
-    unsigned words = op->bits > 32 ? 2 : 1;
-    unsigned extra = (unsigned)op->is_signed + (op->action == CODE_REMAINDER);
-
-    if (!code_is_fixed(pricer->code, op->inputs[1])) {
-        if (words == 1 && has_reciprocal(pricer, op->inputs[1]))
-            set(op, WORK_INT, op->is_signed ? 16 : 11);
-        else
-            set(op, words == 1 ? WORK_QUOTIENT : WORK_QUOTIENT_64, 1);
-    } else if ((divisor & (divisor - 1)) == 0) {
-        set(op, WORK_LOGIC, words * (op->is_signed ? 2 + extra : 1));
-    } else {
-        set(op, WORK_INT, words * words * (4 + extra));
-    }
-    op->depth = op->slots - 1;
-}
-
-static void price_real_division(const struct pricer *pricer, struct code_op *op)
-{
-    if (op->bits == 64)
-        set(op, WORK_DIVIDE_64, 1);
-    else if (code_is_fixed(pricer->code, op->inputs[1]))
-        set(op, WORK_FP32, 1);
-    else if (has_reciprocal(pricer, op->inputs[1]))
-        set(op, WORK_FP32, 3);
-    else
-        set(op, WORK_DIVIDE, 1);
-    op->depth = op->slots - 1;
-}
-
 static void price_real(const struct pricer *pricer, struct code_op *op)
 {
     set(op, op->input_bits == 64 ? WORK_FP64 : WORK_FP32, 1);
@@ -235,10 +184,14 @@ static void price_real(const struct pricer *pricer, struct code_op *op)
 static void price_resize(const struct pricer *pricer, struct code_op *op)
 {
     const struct code_op *source = pricer->uses[op->inputs[0]].definition;
+    struct code_op *shift = sole_source(pricer, op, 0);
 
     set(op, WORK_LOGIC,
         op->input_bits < MIN(32, op->bits) &&
             !(source && source->action == CODE_LOAD));
+    /* One instruction picks any byte of a word. */
+    if (op->slots > 0 && shift && shift->action == CODE_SHIFT_RIGHT)
+        shift->slots = 0;
 }
 
 static void price_index(const struct pricer *pricer, struct code_op *op)
@@ -263,11 +216,11 @@ static bool is_in_table(const struct pricer *pricer, uint32_t address)
 
 static void price_access(const struct pricer *pricer, struct code_op *op)
 {
-    op->only_counts = op->action == CODE_ATOMIC &&
-                      op->detail == CODE_ATOMIC_ADD &&
+    op->is_unheeded =
+        op->action == CODE_ATOMIC && pricer->uses[*op->outputs].count == 0;
+    op->only_counts = op->is_unheeded && op->detail == CODE_ATOMIC_ADD &&
                       code_is_fixed(pricer->code, op->inputs[1]) &&
-                      constant_of(pricer, op->inputs[1]) == 1 &&
-                      pricer->uses[*op->outputs].count == 0;
+                      constant_of(pricer, op->inputs[1]) == 1;
     if (op->action == CODE_READ_IMAGE || op->action == CODE_WRITE_IMAGE)
         set(op, WORK_IMAGE, 1);
     else if (op->action == CODE_ATOMIC)
@@ -289,8 +242,10 @@ static void price_by_size(const struct pricer *pricer, struct code_op *op)
 {
     unsigned words = op->input_bits > 32 ? 2 : 1;
 
-    if (op->action == CODE_SELECT)
-        set(op, WORK_LOGIC, op->bits == 1 ? 0 : words_of(pricer, op));
+    if (op->action == CODE_SELECT && op->bits == 1)
+        price_condition(pricer, op);
+    else if (op->action == CODE_SELECT)
+        set(op, WORK_LOGIC, words_of(pricer, op));
     else if (op->action == CODE_MIN || op->action == CODE_MAX)
         set(op, WORK_LOGIC, words * words);
     else if (op->action >= CODE_COUNT_ONES && op->action <= CODE_TRAILING_ZEROS)
@@ -376,18 +331,21 @@ static void price_op(const struct pricer *pricer, struct code_op *op)
 void price_code(struct code *code)
 {
     g_autofree bool *is_wide = halves_find_wide(code);
-    g_autofree bool *has_divided = g_new0(bool, code->values->len);
+    g_autofree uint32_t *loops = code_find_loops(code);
     g_autofree struct leaves *leaves = g_new0(struct leaves, code->values->len);
+    g_autofree struct code_op **divisions =
+        g_new0(struct code_op *, code->values->len);
     g_autofree struct code_op **products =
         g_new0(struct code_op *, code->values->len);
-    struct pricer pricer = {code,   NULL,     is_wide, has_divided,
-                            leaves, products, 0};
+    struct pricer pricer = {code,      NULL,   is_wide,  loops,
+                            divisions, leaves, products, 0};
 
     pricer.uses = code_find_uses(code);
     for (; pricer.block < code->blocks->len; pricer.block++) {
         const struct code_block *block = CODE_AT(code, block, pricer.block);
 
         for (guint i = 0; i < block->ops->len; i++) {
+            price_power(&pricer, CODE_AT(block, op, i));
             if (CODE_AT(block, op, i)->is_priced)
                 continue;
             price_op(&pricer, CODE_AT(block, op, i));
@@ -399,6 +357,5 @@ void price_code(struct code *code)
         if (CODE_AT(code, value, i)->origin <= CODE_JOINED && !is_wide[i])
             CODE_AT(code, value, i)->bits =
                 MIN(32, CODE_AT(code, value, i)->bits);
-    CODE_AT(code, block, 0)->extra_slots = ENTRY_SLOTS + code->params->len;
     g_free(pricer.uses);
 }

@@ -32,30 +32,13 @@ struct task {
     bool is_done, leads_to_load;
 };
 
-/* What is the same for every work-item is kept once for the warp. */
+/* What is the same for every work-item is kept once for the warp, but seldom
+ * from one pass of a loop to the next. */
 static void weigh(const struct scheduler *scheduler)
 {
     const struct code *code = scheduler->code;
-    g_autofree bool *varies = g_new(bool, code->values->len);
+    g_autofree bool *varies = varying_find(code, true);
 
-    for (guint i = 0; i < code->values->len; i++)
-        varies[i] = CODE_AT(code, value, i)->origin <= CODE_JOINED;
-    for (guint b = 0; b < code->blocks->len; b++) {
-        const struct code_block *block = CODE_AT(code, block, b);
-
-        for (guint i = 0; i < block->ops->len; i++) {
-            const struct code_op *op = CODE_AT(block, op, i);
-            bool is_own = op->action == CODE_ID
-                              ? op->detail < CODE_GLOBAL_SIZE &&
-                                    op->detail != CODE_GROUP_ID
-                              : op->action >= CODE_REAL_ADD && op->slots > 0 &&
-                                    op->space != CODE_CONSTANT;
-
-            for (unsigned j = 0; j < op->input_count; j++)
-                is_own |= varies[op->inputs[j]];
-            varies[*op->outputs] = is_own && op->output_count > 0;
-        }
-    }
     for (guint i = 0; i < code->values->len; i++) {
         unsigned bits = CODE_AT(code, value, i)->bits;
 

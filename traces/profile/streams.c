@@ -273,9 +273,9 @@ struct streams_outcome streams_touch(struct streams *streams,
                                      unsigned line_count, uint64_t now)
 {
     enum work_direction direction =
-        request->op->action == CODE_ATOMIC ? WORK_ATOMICS
-        : code_writes_memory(request->op)  ? WORK_WRITES
-                                           : WORK_READS;
+        banks_is_coherent(request->op)    ? WORK_ATOMICS
+        : code_writes_memory(request->op) ? WORK_WRITES
+                                          : WORK_READS;
     struct streams_outcome outcome = {0};
 
     /* Which line the lanes collide on matters only if it is the only one. */
@@ -285,6 +285,18 @@ struct streams_outcome streams_touch(struct streams *streams,
             i == 0 && direction == WORK_ATOMICS ? banks_turns(request) - 1 : 0,
             &outcome);
     return outcome;
+}
+
+void streams_note_swaps(struct streams *streams, uint64_t address,
+                        uint64_t mask, uint64_t won)
+{
+    double *sums = streams
+                       ->sums[(address >> CODE_OBJECT_SHIFT) * WORK_DIRECTIONS +
+                              WORK_ATOMICS]
+                       .figures;
+
+    sums[WORK_SWAPS] += __builtin_popcountll(mask);
+    sums[WORK_WON_SWAPS] += (double)won;
 }
 
 /* The lines touched within a time follow from the times between returns (Xiang
@@ -354,10 +366,11 @@ void streams_complete(const struct streams *streams, uint32_t index,
 {
     const struct stream *stream = &streams->all[index];
     double *figures = average->figures, sampled = streams->sampled;
-    /* Each further group adds about as much as only one sample had (Good,
-     * Biometrika 40, 1953). */
-    double sectors = stream->seen_sectors + stream->lone_sectors / sampled *
-                                                ((double)groups - sampled);
+    /* One more group adds about as much as only one sample had (Good,
+     * Biometrika 40, 1953). That gives the exponent of a power law. */
+    double sectors = stream->seen_sectors *
+                     pow((double)groups / sampled,
+                         stream->lone_sectors / fmax(1, stream->seen_sectors));
 
     sectors = fmin(sectors, figures[WORK_OWN_SECTORS] * (double)groups);
     figures[WORK_FOOTPRINT_BYTES] =

@@ -32,6 +32,10 @@ struct streams_outcome streams_touch(struct streams *streams,
                                      const struct request_line *lines,
                                      unsigned line_count, uint64_t now);
 
+/* Of the lanes in `mask`, so many swapped a word of the object at `address`. */
+void streams_note_swaps(struct streams *streams, uint64_t address,
+                        uint64_t mask, uint64_t won);
+
 /* The lines that groups have touched for the first time, in all. */
 uint64_t streams_opened_lines(const struct streams *streams);
 
