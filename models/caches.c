@@ -101,21 +101,29 @@ static void add_reads(struct context *context,
     context->sums.far_reloads += later.shared;
 }
 
-/* A unit merges stores to lines that are still in its buffer. Those of one warp
- * may have to share it with one from each other scheduler. */
+/* A unit merges stores to lines that are still in its buffer. The wider they
+ * are, the likelier it is that another warp's have pushed those out. */
 static double merged_share(const struct device *device, const double *figures)
 {
     double lines = (double)device->unit_cache.merged_lines;
     double breadth =
         misses_ratio(figures[WORK_REWRITE_BREADTH], figures[WORK_REWRITES]);
-    double certain = lines / device_schedulers(&device->compute);
 
-    return breadth >= lines     ? 0
-           : breadth <= certain ? 1
-                                : (lines - breadth) / (lines - certain);
+    return breadth < lines ? 1 - breadth / lines : 0;
 }
 
-/* A sector that leaves the cache only partly written has to be read first. */
+/* The share of what a stream writes that the group reads too. */
+static double read_share(const struct context *context,
+                         const struct trace_stream *stream)
+{
+    if (stream == context->shape.streams || stream[-1].arg != stream->arg)
+        return 0;
+    return fmin(1, misses_ratio(stream[-1].figures[WORK_OWN_SECTORS],
+                                stream->figures[WORK_OWN_SECTORS]));
+}
+
+/* A sector that leaves the cache only partly written has to be read, if it has
+ * not been. */
 static void add_writes(struct context *context,
                        const struct trace_stream *stream, struct misses first)
 {
@@ -146,16 +154,52 @@ static void add_writes(struct context *context,
     context->sums.part_lines += fmin(parts, lines) * scale;
     add_memory(context, stream, sectors, true);
     add_memory(context, stream,
-               sectors * fmax(0, gaps) * fmax(lasting_gaps, first.of_reuse),
+               sectors * fmax(0, gaps) * (1 - read_share(context, stream)) *
+                   fmax(lasting_gaps, first.of_reuse),
                false);
+}
+
+/* A profile has the swaps that fail within a group. On a device, half of all
+ * the work-items that want a word at the same time get it first. */
+static double retries(const struct context *context,
+                      const struct trace_stream *stream)
+{
+    const struct misses_launch *shape = &context->shape;
+    double swaps = stream->figures[WORK_SWAPS] * shape->group_scale;
+    double won = stream->figures[WORK_WON_SWAPS] * shape->group_scale;
+    double groups = misses_groups_at_once(shape);
+    double bytes =
+        fmax(stream->figures[WORK_WINDOW_BYTES],
+             misses_footprint_bytes(shape, stream) * groups / shape->groups);
+    double rivals = misses_ratio(fmin(won, context->launch->group_size) *
+                                     groups * sizeof(uint32_t),
+                                 bytes);
+
+    /* Each swap that succeeds began with a read. */
+    return misses_ratio(fmax(0, won * (1 + rivals / 2) - swaps), swaps + won);
+}
+
+static void add_atomics(struct context *context,
+                        const struct trace_stream *stream, struct misses first)
+{
+    const double *figures = stream->figures;
+    double scale = context->shape.group_scale;
+    double tries = scale * (1 + retries(context, stream));
+
+    context->sums.atomic_sectors += figures[WORK_SENT_SECTORS] * tries;
+    if (figures[WORK_WAITS] > 0)
+        context->sums.replies += figures[WORK_SENT_SECTORS] * tries;
+    context->sums.hottest =
+        fmax(context->sums.hottest, figures[WORK_HOTTEST] * tries);
+    for (int writes = 0; writes < 2; writes++)
+        add_memory(context, stream,
+                   figures[WORK_OWN_SECTORS] * scale * first.shared, writes);
 }
 
 static void add_stream(struct context *context,
                        const struct trace_stream *stream)
 {
-    const double *figures = stream->figures;
     struct misses first = misses_at_first(&context->shape, stream);
-    double scale = context->shape.group_scale;
 
     add_waits(context, stream, first);
     switch (stream->direction) {
@@ -167,15 +211,7 @@ static void add_stream(struct context *context,
         break;
     case WORK_ATOMICS:
     case WORK_DIRECTIONS:
-        context->sums.atomic_sectors += figures[WORK_SENT_SECTORS] * scale;
-        if (figures[WORK_WAITS] > 0)
-            context->sums.replies += figures[WORK_SENT_SECTORS] * scale;
-        context->sums.hottest =
-            fmax(context->sums.hottest, figures[WORK_HOTTEST] * scale);
-        for (int writes = 0; writes < 2; writes++)
-            add_memory(context, stream,
-                       figures[WORK_OWN_SECTORS] * scale * first.shared,
-                       writes);
+        add_atomics(context, stream, first);
         break;
     }
 }

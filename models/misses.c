@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static double groups_at_once(const struct misses_launch *launch)
+double misses_groups_at_once(const struct misses_launch *launch)
 {
     return fmin(launch->groups,
                 launch->resident * (double)launch->device->compute.units);
@@ -21,7 +21,7 @@ double misses_footprint_bytes(const struct misses_launch *launch,
     double own = misses_own_bytes(launch, stream);
 
     if (stream->is_private)
-        return own * groups_at_once(launch);
+        return own * misses_groups_at_once(launch);
     return fmax(own,
                 stream->figures[WORK_FOOTPRINT_BYTES] * launch->launch_scale);
 }
@@ -93,7 +93,8 @@ struct misses misses_at_first(const struct misses_launch *launch,
         fmin(footprint, fmax(own, stream->figures[WORK_WINDOW_BYTES]));
     double between = bytes_of_groups(launch, misses_ratio(pool, own), false);
     double near = memory->cache_near * (double)memory->cache_bytes;
-    double at_once = groups_at_once(launch), uncached = cold_misses(launch);
+    double at_once = misses_groups_at_once(launch),
+           uncached = cold_misses(launch);
     struct misses misses = {
         .unit = 1,
         .of_reuse = uncached * lost_at_random((double)memory->cache_bytes /
@@ -139,7 +140,7 @@ struct misses misses_later(const struct misses_launch *launch,
                                misses_own_bytes(launch, stream));
     double unit_share =
         unit_bytes(launch) / fmax(1, fmin(launch->resident, most));
-    double on_device = fmin(groups_at_once(launch), most),
+    double on_device = fmin(misses_groups_at_once(launch), most),
            uncached = cold_misses(launch);
     struct misses misses = {0};
 

@@ -33,6 +33,8 @@ struct misses misses_at_first(const struct misses_launch *launch,
 struct misses misses_later(const struct misses_launch *launch,
                            const struct trace_stream *stream);
 
+double misses_groups_at_once(const struct misses_launch *launch);
+
 /* What one group touches, and what they all do. */
 double misses_own_bytes(const struct misses_launch *launch,
                         const struct trace_stream *stream);

@@ -192,11 +192,10 @@ struct phase_cost phase_cost_of(const struct device *device,
          figures[WORK_CONSTANT_BLOCKS] * compute->constant_miss_cycles *
              fmax(0, 1 - (double)compute->constant_cache_bytes /
                              (double)MAX(1, profile->table_bytes)));
-    cost.demands[PHASE_IMAGES] = usual_warps * figures[WORK_TEXELS] *
-                                 WORK_LANES / (double)compute->image_lanes;
-    cost.demands[PHASE_IMAGES] += usual_warps * figures[WORK_PIXEL_BYTES] *
-                                  WORK_LANES /
-                                  (double)compute->image_write_bytes;
+    cost.demands[PHASE_IMAGES] =
+        usual_warps * WORK_LANES *
+        fmax(figures[WORK_TEXELS] / (double)compute->image_lanes,
+             figures[WORK_PIXEL_BYTES] / (double)compute->image_write_bytes);
     if (phase.fence) {
         cost.arrivals = warps * compute->barrier_per_warp_cycles;
         cost.demands[PHASE_BARRIERS] = cost.arrivals;

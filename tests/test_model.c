@@ -73,6 +73,32 @@ TEST(a_table_is_slower_once_it_leaves_the_cache)
                 change("memory.cache=8MiB", GATHER));
 }
 
+TEST(swaps_fail_more_often_the_more_work_items_run_at_once)
+{
+    /* 132 units of 2048 work-items want 67584 words, so 4 want each. A swap
+     * then takes 3 tries and a read, and not 1 and a read. */
+    const char *work =
+        "phase ops=atomic:2\ntraffic atomics arg=0 footprint=264KiB"
+        " window=264KiB lines=512 sectors=512 own-sectors=256 %s";
+    const char *swaps = format(work, "swaps=256 won-swaps=256");
+
+    assert_near(time_ns("", "", swaps) / time_ns("", "", format(work, "")), 2,
+                0.01);
+}
+
+TEST(a_partly_written_sector_is_read_only_once)
+{
+    const char *writes =
+        "\ntraffic writes arg=%d footprint=660MiB window=16KiB lines=128"
+        " sectors=512 parts=512 own-sectors=512 own-blocks=256 own-pages=64"
+        " lone-pages=64 own-bytes=8KiB";
+    const char *slow = "memory.bandwidth=300GB/s memory.one_way_gain=0";
+
+    assert_near(time_ns(slow, "", format(STREAM "%s", format(writes, 0))) /
+                    time_ns(slow, "", format(STREAM "%s", format(writes, 1))),
+                2.0 / 3, 0.01);
+}
+
 TEST(local_memory_sets_how_much_latency_is_hidden)
 {
     double usual_ns = time_ns("", "local=47KiB", WAITING);
@@ -181,6 +207,8 @@ void test_model(struct tally *tally)
         cmocka_unit_test(each_class_of_operation_has_its_own_lanes),
         cmocka_unit_test(a_stream_follows_the_memory_but_hardly_the_units),
         cmocka_unit_test(a_table_is_slower_once_it_leaves_the_cache),
+        cmocka_unit_test(swaps_fail_more_often_the_more_work_items_run_at_once),
+        cmocka_unit_test(a_partly_written_sector_is_read_only_once),
         cmocka_unit_test(local_memory_sets_how_much_latency_is_hidden),
         cmocka_unit_test(more_of_anything_is_never_slower),
         cmocka_unit_test(the_report_names_occupancy_bottleneck_and_stalls),
