@@ -4,8 +4,9 @@
 #include "analysis/check/precedence.h"
 #include "tests/random_programs.h"
 
+/* Asks each command about every `stride`th other. */
 static void compare_order(const struct oracle *oracle,
-                          const struct order *order)
+                          const struct order *order, uint32_t stride)
 {
     const struct trace *trace = oracle->trace;
     g_autoptr(Precedence) precedence =
@@ -13,10 +14,10 @@ static void compare_order(const struct oracle *oracle,
     struct precedence_step step;
 
     while (precedence_next(precedence, &step))
-        for (uint32_t i = 0;
+        for (uint32_t i = step.call % stride;
              TRACE_AT(trace, call, step.call)->op < TRACE_FLUSH &&
              i < trace->calls->len;
-             i++)
+             i += stride)
             if (trace_is_command(TRACE_AT(trace, call, i)->op))
                 assert_int_equal(precedence_is_before(precedence, i),
                                  oracle_is_before(oracle, i, step.call));
@@ -92,7 +93,7 @@ TEST(random_programs_agree_with_brute_force)
         hanging += finds_hang;
         if (finds_hang)
             continue;
-        compare_order(&oracle, order);
+        compare_order(&oracle, order, 1);
         compare_dependencies(&oracle, order);
         racy += compare_races(&oracle, findings);
     }
@@ -107,7 +108,7 @@ static const struct trace *wide_program(guint32 seed)
     g_autoptr(GString) text =
         g_string_new("cpsim-trace 1\nqueue q0 out-of-order\nqueue q1 "
                      "out-of-order\nbuffer a size=64\ne = marker q0\n");
-    int listed = g_rand_int_range(random, 1, 40);
+    int listed = g_rand_int_range(random, 1, 50);
 
     for (int i = 1; i < RANDOM_MAX_CALLS; i++) {
         bool is_marker = g_rand_int_range(random, 0, 40) == 0;
@@ -134,7 +135,10 @@ TEST(wide_programs_agree_with_brute_force)
         g_autoptr(Order) order = order_new(trace);
 
         oracle_init(&oracle, trace);
-        compare_order(&oracle, order);
+        /* Many questions make it give up deferring. */
+        compare_order(&oracle, order, 1);
+        compare_order(&oracle, order, 7);
+        compare_order(&oracle, order, 31);
     }
 }
 

@@ -50,3 +50,35 @@ void chains_choose(struct precedence *precedence)
     if (tail->is_relayed)
         end_use(precedence, index);
 }
+
+bool chains_join(struct precedence *precedence, uint32_t index, uint32_t from,
+                 bool ends_use)
+{
+    struct clocks *clocks = &precedence->clocks;
+    struct node *node = &precedence->nodes[index];
+    struct node *source = &precedence->nodes[from];
+    bool is_news = !is_in_clock(precedence, from, index);
+    bool raises = is_news && source->chain && source->chain != node->chain;
+    uint64_t serial = clock_serial(clocks, node->clock);
+
+    /* Done once at the source, it leaves all the users with one clock. */
+    if (raises && precedence->uses[from] > 1 && !source->defers) {
+        clocks->author = from;
+        source->clock =
+            clock_raise(clocks, source->clock, source->chain, from + 1);
+        raises = false;
+    }
+    clocks->author = index;
+    if (is_news)
+        node->clock = clock_join(clocks, node->clock, source->clock);
+    /* A clock that is no longer shared is raised in place. */
+    if (ends_use)
+        end_use(precedence, from);
+    if (raises)
+        node->clock = clock_raise(clocks, node->clock, source->chain, from + 1);
+    clocks->author = precedence->current;
+    return source->chain ? is_news
+                         : clock_serial(clocks, node->clock) != serial ||
+                               TRACE_AT(precedence->trace, call, from)->op ==
+                                   TRACE_USER_EVENT;
+}

@@ -13,7 +13,7 @@
  */
 #define RECENT 32
 #define COUNTLESS UINT8_MAX
-#define CHAIN_BITS 26
+#define CHAIN_BITS 25
 #define CHAIN_MASK ((1U << CHAIN_BITS) - 1)
 
 struct node {
@@ -25,6 +25,7 @@ struct node {
      * command of its chain can relay it, and then the clock can go. */
     unsigned can_be_relayed : 1, is_relayed : 1;
     unsigned is_joined : 1; /* another thread goes on from its return */
+    unsigned defers : 1;    /* its clock lacks what deferrals.h lists */
     unsigned seer : 2;
 };
 
@@ -46,6 +47,7 @@ struct precedence {
     struct queue *queues;
     uint32_t *threads;   /* their clocks */
     GHashTable *returns; /* by joined call: its thread's clock after it */
+    struct deferrals *deferrals; /* NULL until joins grow dear */
     GArray *stack;
     uint32_t position, seen_until; /* in the schedule */
     uint32_t chains;
@@ -68,6 +70,22 @@ static inline bool is_in_clock(const struct precedence *precedence,
 {
     return has_command(&precedence->clocks, precedence->nodes[call].clock,
                        command);
+}
+
+static inline bool is_before(const struct precedence *precedence,
+                             uint32_t command, uint32_t call)
+{
+    uint32_t chain = precedence->nodes[command].chain;
+
+    return chain && chain == precedence->nodes[call].chain
+               ? command < call
+               : is_in_clock(precedence, command, call);
+}
+
+static inline void add_use(struct precedence *precedence, uint32_t index)
+{
+    if (precedence->uses[index] < COUNTLESS)
+        precedence->uses[index]++;
 }
 
 static inline void drop_if_unused(struct precedence *precedence, uint32_t index)
@@ -97,5 +115,10 @@ static inline bool can_go_on_from(const struct precedence *precedence,
  * the second in any other, once its clock is complete. */
 void chains_follow_queue(struct precedence *precedence);
 void chains_choose(struct precedence *precedence);
+
+/* Adds a prerequisite and its clock to a call's, and returns whether that may
+ * be news. */
+bool chains_join(struct precedence *precedence, uint32_t index, uint32_t from,
+                 bool ends_use);
 
 #endif

@@ -158,6 +158,7 @@ static uint32_t join_slots(struct clocks *clocks, struct part first,
         MAX(clocks->nodes[older].shift, clocks->nodes[newer].shift);
     uint32_t old[CLOCK_SLOTS], new[CLOCK_SLOTS], slots[CLOCK_SLOTS], result;
 
+    clocks->joined_nodes += shift > 0;
     spread(clocks, older, shift, old);
     spread(clocks, newer, shift, new);
     if (shift == 0)

@@ -24,6 +24,7 @@ struct clocks {
     struct clock_node *nodes;
     uint32_t count, room, first_free;
     uint64_t last_serial;
+    uint64_t joined_nodes; /* above the leaves: a measure of work */
     /* The owner names the call whose clock it is changing, and says whether a
      * clock has all that an author's has. Joins then pass over old parts. */
     uint32_t author;

@@ -1,4 +1,5 @@
 #include "analysis/check/chains.h"
+#include "analysis/check/deferrals.h"
 
 static void count_uses(struct precedence *precedence, const struct order *order,
                        uint32_t index, bool is_overtaken)
@@ -6,8 +7,7 @@ static void count_uses(struct precedence *precedence, const struct order *order,
     for (uint32_t i = order->firsts[index]; i < order->firsts[index + 1]; i++) {
         struct order_edge edge = order->edges[i];
 
-        if (precedence->uses[edge.from] < COUNTLESS)
-            precedence->uses[edge.from]++;
+        add_use(precedence, edge.from);
         if (edge.kind == ORDER_QUEUE && !is_overtaken)
             precedence->nodes[edge.from].can_be_relayed = true;
     }
@@ -69,6 +69,7 @@ void precedence_free(struct precedence *precedence)
 {
     if (!precedence)
         return;
+    deferrals_free(precedence->deferrals);
     clocks_clear(&precedence->clocks);
     g_hash_table_unref(precedence->returns);
     g_array_unref(precedence->stack);
@@ -80,19 +81,11 @@ void precedence_free(struct precedence *precedence)
     g_free(precedence);
 }
 
-static inline bool is_before(const struct precedence *precedence,
-                             uint32_t command, uint32_t call)
+bool precedence_is_before(struct precedence *precedence, uint32_t command)
 {
-    uint32_t chain = precedence->nodes[command].chain;
-
-    return chain && chain == precedence->nodes[call].chain
-               ? command < call
-               : is_in_clock(precedence, command, call);
-}
-
-bool precedence_is_before(const struct precedence *precedence, uint32_t command)
-{
-    return is_before(precedence, command, precedence->current);
+    return is_before(precedence, command, precedence->current) ||
+           (precedence->nodes[precedence->current].defers &&
+            deferrals_find(precedence, command));
 }
 
 static void see(struct precedence *precedence, uint32_t wait)
@@ -149,6 +142,8 @@ uint64_t precedence_view(const struct precedence *precedence)
     const struct queue *queue =
         node->chain ? &precedence->queues[precedence->call->queue] : NULL;
 
+    if (node->defers)
+        return 0;
     return !queue || queue->count == 0 ||
                    is_in_clock(precedence,
                                queue->recent[(queue->count - 1) % RECENT],
@@ -157,43 +152,36 @@ uint64_t precedence_view(const struct precedence *precedence)
                : 0;
 }
 
-/* Returns whether the current call may learn something from `from`. */
-static bool learn(struct precedence *precedence, uint32_t from, bool ends_use)
+static inline void offer_chain(struct precedence *precedence, uint32_t from)
 {
-    struct clocks *clocks = &precedence->clocks;
-    struct node *node = &precedence->nodes[precedence->current];
-    struct node *source = &precedence->nodes[from];
-    bool is_news = !is_in_clock(precedence, from, precedence->current);
-    bool raises = is_news && source->chain && source->chain != node->chain;
-    uint64_t serial = clock_serial(clocks, node->clock);
-
     if (precedence->needs_chain && precedence->tail == TRACE_NONE &&
         can_go_on_from(precedence, from))
         precedence->tail = from;
-    /* Done once at the source, it leaves all the users with one clock. */
-    if (raises && precedence->uses[from] > 1) {
-        clocks->author = from;
-        source->clock =
-            clock_raise(clocks, source->clock, source->chain, from + 1);
-        clocks->author = precedence->current;
-        raises = false;
-    }
-    if (is_news)
-        node->clock = clock_join(clocks, node->clock, source->clock);
-    /* A clock that is no longer shared is raised in place. */
+}
+
+/* Returns whether the current call may learn something from `from`. */
+static bool learn(struct precedence *precedence, uint32_t from, bool ends_use)
+{
+    offer_chain(precedence, from);
+    if (precedence->nodes[from].defers)
+        deferrals_collect(precedence, from);
+    return chains_join(precedence, precedence->current, from, ends_use);
+}
+
+static bool learn_from_event(struct precedence *precedence, uint32_t from,
+                             bool ends_use)
+{
+    if (!precedence->needs_chain || !deferrals_add(precedence, from))
+        return learn(precedence, from, ends_use);
+    offer_chain(precedence, from);
     if (ends_use)
         end_use(precedence, from);
-    if (raises)
-        node->clock = clock_raise(clocks, node->clock, source->chain, from + 1);
-    return source->chain ? is_news
-                         : clock_serial(clocks, node->clock) != serial ||
-                               TRACE_AT(precedence->trace, call, from)->op ==
-                                   TRACE_USER_EVENT;
+    return true;
 }
 
 void precedence_add(struct precedence *precedence, uint32_t command)
 {
-    learn(precedence, command, false);
+    learn_from_event(precedence, command, false);
 }
 
 static void note_return(struct precedence *precedence, uint32_t index,
@@ -292,7 +280,7 @@ static bool learn_from_edges(struct precedence *precedence)
     list_adds = is_command && precedence->options.judges_lists &&
                 learns_from_list(precedence, edges, list, end);
     while (end > list)
-        learns |= learn(precedence, (--end)->from, true);
+        learns |= learn_from_event(precedence, (--end)->from, true);
     for (; edges < list; edges++) {
         struct node *source = &precedence->nodes[edges->from];
 

@@ -38,8 +38,7 @@ bool precedence_next(struct precedence *precedence,
 
 /* Whether a command is complete before the current call starts or, if that is a
  * wait, returns. */
-bool precedence_is_before(const struct precedence *precedence,
-                          uint32_t command);
+bool precedence_is_before(struct precedence *precedence, uint32_t command);
 
 enum precedence_seer {
     PRECEDENCE_UNSEEN,
