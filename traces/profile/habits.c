@@ -171,8 +171,7 @@ static void lengthen(LLVMValueRef function, enum work_class class)
     LLVMTypeRef types[LONG_LENGTH];
     LLVMValueRef arguments[LONG_LENGTH], longer;
     unsigned length = length_of(class, type);
-    g_autofree char *name =
-        g_strconcat(optimise_name_of(function), ".long", NULL);
+    g_autofree char *name = g_strdup(optimise_name_of(function));
     LLVMBuilderRef builder;
 
     if (length == 0)
@@ -183,6 +182,7 @@ static void lengthen(LLVMValueRef function, enum work_class class)
         types[i] = LLVMTypeOf(arguments[i]);
     }
     type = LLVMFunctionType(type, types, length, false);
+    LLVMSetValueName2(function, "", 0);
     longer = optimise_declare(LLVMGetGlobalParent(function), name, type,
                               !code_reduces_an_angle(class));
     builder = optimise_open_body(function);
