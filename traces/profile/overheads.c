@@ -2,8 +2,8 @@
 #include "traces/profile/compile.h"
 
 #define ENTRY_SLOTS 3
-#define MEETING_SLOTS                                                          \
-    2 /* to name the place where lanes meet, and to wait there */
+/* One names the place where lanes meet again, and one waits there. */
+#define MEETING_SLOTS 2
 
 /* A value that a loop hands on unchanged has to move to another register. */
 static unsigned count_moves(const struct code *code,

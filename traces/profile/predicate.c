@@ -4,8 +4,8 @@
 
 #define MAX_PREDICATED_SLOTS 10
 #define MAX_SLOTS_WITH_LOCAL 7
-#define MAX_SLOTS_WITH_LOADS                                                   \
-    17 /* of global memory, which can then start early */
+/* Of global memory, since those can then start early. */
+#define MAX_SLOTS_WITH_LOADS 17
 #define SHORT_ROUTINE_SLOTS 4
 
 struct flattener {
