@@ -124,6 +124,19 @@ TEST(no_command_touches_a_foreign_database)
     succeed("cmp foreign.db copy.db");
 }
 
+TEST(a_profiler_that_cannot_work_keeps_the_old_profiles)
+{
+    succeed("cpsim record -o p.trace --keep-inputs inputs crowd return && grep "
+            "-q ^profile p.trace && cp p.trace first.trace");
+    /* A copy of the profiler that looks for another compiler. */
+    succeed("LC_ALL=C sed s,/clang,/clung,g " BUILD_FOLDER
+            "/cpsim-profile >lost; chmod +x lost");
+    assert_refused("./lost p.trace inputs", 1, "profiles need clang");
+    assert_refused("TMPDIR=absent cpsim profile p.trace inputs", 1,
+                   "stays as it is");
+    succeed("cmp p.trace first.trace");
+}
+
 TEST(without_gnuplot_a_figure_says_so)
 {
     succeed("cpsim run " PIPELINE " -d h100 --db bare.db; echo old >old.png");
@@ -244,6 +257,7 @@ void test_mishaps(struct tally *tally)
             a_run_that_is_stopped_while_it_is_stored_leaves_no_part),
         cmocka_unit_test(a_locked_database_is_waited_for_and_named),
         cmocka_unit_test(no_command_touches_a_foreign_database),
+        cmocka_unit_test(a_profiler_that_cannot_work_keeps_the_old_profiles),
         cmocka_unit_test(without_gnuplot_a_figure_says_so),
         cmocka_unit_test(input_past_a_limit_is_refused_at_once),
         cmocka_unit_test(

@@ -6,36 +6,46 @@
 #include "traces/write.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 #define DEFAULT_WORK_LIMIT "1e10"
 
-static void report(const struct trace *trace)
-{
-    guint profiled = 0, launches = 0;
+struct tally {
+    guint profiled, launches;
+};
 
+static struct tally count_launches(const struct trace *trace)
+{
+    struct tally tally = {0};
+
+    for (guint i = 0; i < trace->calls->len; i++) {
+        const struct trace_call *call = TRACE_AT(trace, call, i);
+
+        if (call->op == TRACE_LAUNCH &&
+            !trace_launch_of(trace, call)->shape.is_empty) {
+            tally.launches++;
+            tally.profiled +=
+                trace_launch_of(trace, call)->profile != TRACE_NONE;
+        }
+    }
+    return tally;
+}
+
+static void warn_of_faults(const struct trace *trace)
+{
     for (guint i = 0; i < trace->faults->len; i++) {
         g_autofree char *text =
             trace_describe_fault(trace, TRACE_AT(trace, fault, i));
 
         fprintf(stderr, "cpsim: warning: %s\n", text);
     }
-    for (guint i = 0; i < trace->calls->len; i++) {
-        const struct trace_call *call = TRACE_AT(trace, call, i);
-
-        if (call->op == TRACE_LAUNCH &&
-            !trace_launch_of(trace, call)->shape.is_empty) {
-            launches++;
-            profiled += trace_launch_of(trace, call)->profile != TRACE_NONE;
-        }
-    }
-    fprintf(stderr, "cpsim: profiled %u of %u launch%s\n", profiled, launches,
-            launches == 1 ? "" : "es");
 }
 
 static bool profile(GStrv words, const char *limit_text, GError **error)
 {
     g_autoptr(Trace) trace = NULL;
     g_autoptr(Inputs) inputs = NULL;
+    struct tally before, after;
     double limit;
 
     if (g_strv_length(words) != 2)
@@ -47,14 +57,27 @@ static bool profile(GStrv words, const char *limit_text, GError **error)
             error,
             "--work-limit is \"%s\"; expected such as " DEFAULT_WORK_LIMIT,
             limit_text);
+    if (access(CLANG_PROGRAM, X_OK) != 0)
+        return FAIL(error,
+                    "profiles need clang, and " CLANG_PROGRAM " is missing");
     trace = trace_read(words[0], false, error);
     inputs = trace ? inputs_open(words[1], trace, error) : NULL;
     if (!inputs || !trace_can_write(words[0], error))
         return false;
+    before = count_launches(trace);
     annotate_trace(trace, inputs, (uint64_t)limit);
+    after = count_launches(trace);
+    warn_of_faults(trace);
+    /* As when the disk is full or memory is short. */
+    if (after.profiled < before.profiled)
+        return FAIL(error,
+                    "%s has profiles for %u launches, and stays as it is, "
+                    "since only %u got one now",
+                    words[0], before.profiled, after.profiled);
     if (!trace_write(trace, words[0], error))
         return false;
-    report(trace);
+    fprintf(stderr, "cpsim: profiled %u of %u launch%s\n", after.profiled,
+            after.launches, after.launches == 1 ? "" : "es");
     return true;
 }
 
