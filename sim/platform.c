@@ -8,6 +8,7 @@
 #include <simgrid/host.h>
 #include <simgrid/link.h>
 #include <simgrid/version.h>
+#include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -123,7 +124,7 @@ bool platform_start(GError **error)
     xml = describe_platform();
     /* The C interface takes a platform only from a file. */
     file = memfd_create("platform", MFD_CLOEXEC);
-    if (file < 0 || write(file, xml->str, xml->len) != (ssize_t)xml->len)
+    if (file < 0 || dprintf(file, "%s", xml->str) < 0)
         return FAIL(error, "cannot start SimGrid: %s", g_strerror(errno));
     start_engine();
     simgrid_load_platform(name_of("/proc/self/fd/", (unsigned)file).text);

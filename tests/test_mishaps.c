@@ -81,6 +81,19 @@ TEST(a_run_that_is_stopped_while_it_is_stored_leaves_no_part)
     }
 }
 
+TEST(a_writer_that_is_killed_leaves_the_old_file_and_no_other)
+{
+    write_loop("longer.trace", 150000);
+    assert_int_equal(shell("mkdir drafts; echo old >drafts/f.json.gz; cpsim "
+                           "export longer.trace -d h100 -o drafts/f.json.gz &"
+                           " until ls -l /proc/$!/fd | grep -q /drafts/; do "
+                           "kill -0 $! || exit; done; kill -KILL $!; wait $!")
+                         .status,
+                     128 + SIGKILL);
+    assert_string_equal(succeed("cat drafts/*").out, "old\n");
+    assert_string_equal(succeed("ls drafts").out, "f.json.gz\n");
+}
+
 TEST(a_locked_database_is_waited_for_and_named)
 {
     g_autoptr(GError) error = NULL;
@@ -255,6 +268,8 @@ void test_mishaps(struct tally *tally)
         cmocka_unit_test(a_figure_needs_no_room_but_its_own),
         cmocka_unit_test(
             a_run_that_is_stopped_while_it_is_stored_leaves_no_part),
+        cmocka_unit_test(
+            a_writer_that_is_killed_leaves_the_old_file_and_no_other),
         cmocka_unit_test(a_locked_database_is_waited_for_and_named),
         cmocka_unit_test(no_command_touches_a_foreign_database),
         cmocka_unit_test(a_profiler_that_cannot_work_keeps_the_old_profiles),

@@ -6,30 +6,45 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* The new file lies beside `path`, where a rename can reach it. */
+/* The new file lies beside `path`, where a rename can reach it. It has no name
+ * yet, so that a kill leaves nothing, except where NFS needs one. */
+static int create(struct draft *draft, const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    int file = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+
+    draft->own_path = g_strdup_printf("%s.%08x", path, g_random_int());
+    draft->is_named = file < 0;
+    return file >= 0 ? file
+                     : open(draft->own_path,
+                            O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+}
+
 bool draft_open(struct draft *draft, const char *path, GError **error)
 {
-    g_autofree char *own_path = g_strconcat(path, ".XXXXXX", NULL);
-    int file;
-
     if (g_file_test(path, G_FILE_TEST_EXISTS) &&
         !g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return FAIL(error, "cannot write %s: it is not a plain file", path);
-    file = g_mkstemp_full(own_path, O_WRONLY | O_CLOEXEC, 0666);
-    if (file < 0)
+    draft->descriptor = create(draft, path);
+    if (draft->descriptor < 0)
         return FAIL(error, "cannot write %s: %s", path, g_strerror(errno));
-    draft->file = gzdopen(file, g_str_has_suffix(path, ".gz") ? "wb" : "wbT");
+    draft->file = gzdopen(draft->descriptor,
+                          g_str_has_suffix(path, ".gz") ? "wb" : "wbT");
     draft->path = path;
-    draft->own_path = g_steal_pointer(&own_path);
     return true;
 }
 
 bool draft_commit(struct draft *draft, GError **error)
 {
+    g_autofree char *link =
+        g_strdup_printf("/proc/self/fd/%d", draft->descriptor);
     int status;
 
     gzerror(draft->file, &status);
-    if (gzclose(g_steal_pointer(&draft->file)) != Z_OK || status != Z_OK ||
+    if (status != Z_OK ||
+        (!draft->is_named && linkat(AT_FDCWD, link, AT_FDCWD, draft->own_path,
+                                    AT_SYMLINK_FOLLOW) != 0) ||
+        gzclose(g_steal_pointer(&draft->file)) != Z_OK ||
         rename(draft->own_path, draft->path) != 0)
         return FAIL(error, "cannot write %s: %s", draft->path,
                     g_strerror(errno));

@@ -11,6 +11,8 @@ struct draft {
     gzFile file;
     const char *path;
     char *own_path;
+    int descriptor;
+    bool is_named; /* by `own_path`, from the start */
 };
 
 /* Gzips if `path` ends in ".gz". It borrows `path`. */

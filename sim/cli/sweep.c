@@ -174,8 +174,6 @@ static bool run_here(const struct design *design, const char *path,
     struct workload workload = {design, path, .jobs = (unsigned)sharing->jobs};
     struct workers_outcome outcome = {.fatal_points = fatal_points};
 
-    /* A file that may not grow is then an error, like a full disk. */
-    signal(SIGXFSZ, SIG_IGN);
     if (!run_missing(&workload, sharing, &outcome, error))
         return false;
     if (sharing->shard_count > 1)
