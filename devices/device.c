@@ -1,6 +1,7 @@
 #include "devices/device.h"
 
 #include "devices/keys.h"
+#include "traces/guess.h"
 
 #include <string.h>
 
@@ -68,53 +69,18 @@ size_t device_key_index(const char *name)
     return key;
 }
 
-/* The insertions, deletions and replacements that turn one into the other. */
-static size_t count_edits(const char *one, const char *other)
-{
-    size_t length = strlen(other);
-    g_autofree size_t *row = g_new0(size_t, length + 1);
-
-    for (size_t j = 0; j <= length; j++)
-        row[j] = j;
-    for (; *one; one++) {
-        size_t diagonal = row[0]++;
-
-        for (size_t j = 1; j <= length; j++) {
-            size_t replaced = diagonal + (*one != other[j - 1]);
-
-            diagonal = row[j];
-            row[j] = MIN(replaced, MIN(row[j], row[j - 1]) + 1);
-        }
-    }
-    return row[length];
-}
-
-void device_guess(struct device_guess *guess, const char *name,
-                  const char *alias)
-{
-    g_autofree char *typed = g_ascii_strdown(guess->typed, -1);
-    size_t distance = count_edits(typed, alias), length = strlen(typed);
-    bool is_near = distance <= MIN(3, (length + 2) / 3) ||
-                   (length > 2 && strstr(alias, typed));
-
-    if (is_near && (!guess->best || distance < guess->distance)) {
-        guess->best = name;
-        guess->distance = distance;
-    }
-}
-
 static const char *guess_key(const char *typed)
 {
     const char *dot = strrchr(typed, '.');
-    struct device_guess whole = {.typed = typed};
-    struct device_guess bare = {.typed = dot ? dot + 1 : typed};
+    struct guess whole = {.typed = typed};
+    struct guess bare = {.typed = dot ? dot + 1 : typed};
 
-    device_guess(&whole, "link.bandwidth", "link.bandwidth");
+    guess_try(&whole, "link.bandwidth", "link.bandwidth");
     for (size_t i = 0; i < device_key_count; i++) {
         const char *name = device_keys[i].name;
 
-        device_guess(&whole, name, name);
-        device_guess(&bare, name, strchr(name, '.') + 1);
+        guess_try(&whole, name, name);
+        guess_try(&bare, name, strchr(name, '.') + 1);
     }
     return dot && whole.best ? whole.best : bare.best;
 }

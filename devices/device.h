@@ -54,15 +54,4 @@ void device_put_figure(struct device *device, size_t key, double value);
 /* Its index in device_keys and in a device's settings. It must exist. */
 size_t device_key_index(const char *name);
 
-/* The search for what a mistyped name was meant to be. */
-struct device_guess {
-    const char *typed;
-    const char *best; /* NULL while no name is near */
-    size_t distance;
-};
-
-/* Considers `name`, which users may also type as `alias`. */
-void device_guess(struct device_guess *guess, const char *name,
-                  const char *alias);
-
 #endif

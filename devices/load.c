@@ -3,6 +3,7 @@
 #include "devices/catalogue.h"
 #include "devices/keys.h"
 #include "devices/parts.h"
+#include "traces/guess.h"
 #include "traces/lines.h"
 
 #include <ini.h>
@@ -213,18 +214,18 @@ static const struct catalogue_entry *find(const struct catalogue_entry *entry,
 }
 
 static void list_names(const struct catalogue_entry *entry, GString *known,
-                       struct device_guess *guess)
+                       struct guess *guess)
 {
     for (; entry->name; entry++) {
         g_string_append_printf(known, "%s, ", entry->name);
-        device_guess(guess, entry->name, entry->name);
+        guess_try(guess, entry->name, entry->name);
     }
 }
 
 static bool refuse_name(const char *name, bool is_part, GError **error)
 {
     g_autoptr(GString) known = g_string_new(NULL);
-    struct device_guess guess = {.typed = name};
+    struct guess guess = {.typed = name};
     g_autofree char *hint = NULL;
 
     if (!is_part &&

@@ -141,6 +141,7 @@ TEST(a_failure_prints_no_number_and_changes_no_file)
         {"run sample.trace", 2, "no device is named"},
         {"run -d h100", 2, "expected one trace"},
         {"run --fast", 2, "Unknown option --fast"},
+        {"run --devcie=h100", 2, "did you mean --device?"},
         {"swep", 2, "did you mean sweep?"},
         {"walk", 2, "\"walk\" is not a command"},
     };

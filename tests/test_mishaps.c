@@ -203,6 +203,20 @@ TEST(input_past_a_limit_is_refused_at_once)
 #endif
 }
 
+TEST(a_trace_may_spell_units_otherwise_and_typos_get_a_guess)
+{
+    assert_int_equal(simulate(PLAIN " link.bandwidth=1GBps",
+                              "queue q\nbuffer x size=1MB\nthink 2 msec\nthink "
+                              "3usec\nwrite q x pinned\nfinish q\n")
+                         ->timeline->makespan_ns,
+                     3003 * US);
+    assert_contains(try_simulate(PLAIN, "buffer x sise=1MB\n")->error->message,
+                    "did you mean size for \"sise\"?");
+    assert_contains(
+        try_simulate(PLAIN, "queue q out_of_order\n")->error->message,
+        "did you mean out-of-order");
+}
+
 TEST(an_experiment_file_may_quote_but_not_repeat_or_misspell)
 {
     write_file("plan.ini", "traces = '" PIPELINE "'\ndevices = h100\n"
@@ -275,6 +289,8 @@ void test_mishaps(struct tally *tally)
         cmocka_unit_test(a_profiler_that_cannot_work_keeps_the_old_profiles),
         cmocka_unit_test(without_gnuplot_a_figure_says_so),
         cmocka_unit_test(input_past_a_limit_is_refused_at_once),
+        cmocka_unit_test(
+            a_trace_may_spell_units_otherwise_and_typos_get_a_guess),
         cmocka_unit_test(
             an_experiment_file_may_quote_but_not_repeat_or_misspell),
         cmocka_unit_test(the_locale_changes_no_byte),

@@ -1,5 +1,7 @@
 #include "traces/options.h"
 
+#include "traces/guess.h"
+
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -8,6 +10,24 @@
 static void print_as_it_is(const char *text)
 {
     fputs(text, stdout);
+}
+
+static bool refuse_options(const GOptionEntry *entries, const GError *problem,
+                           GError **error)
+{
+    const char *dashes = strstr(problem->message, " --");
+    g_autofree char *name =
+        dashes ? g_strndup(dashes + 3, strcspn(dashes + 3, "=")) : NULL;
+    struct guess guess = {.typed = name};
+
+    for (; name && problem->code == G_OPTION_ERROR_UNKNOWN_OPTION &&
+           entries->long_name;
+         entries++)
+        if (!(entries->flags & G_OPTION_FLAG_HIDDEN))
+            guess_try(&guess, entries->long_name, entries->long_name);
+    return guess.best ? MISUSE(error, "%s; did you mean --%s?",
+                               problem->message, guess.best)
+                      : MISUSE(error, "%s", problem->message);
 }
 
 static void carry_on(int signal_number G_GNUC_UNUSED)
@@ -52,7 +72,7 @@ bool options_parse(const char *usage, const char *summary, const char *example,
     g_option_context_set_strict_posix(context, has_program);
     g_option_context_add_main_entries(context, entries, NULL);
     if (!g_option_context_parse_strv(context, arguments, &problem))
-        return MISUSE(error, "%s", problem->message);
+        return refuse_options(entries, problem, error);
     /* Left in front are the program's name and, at times, "--". */
     words = *arguments + 1;
     *arguments = g_strdupv(words + (g_strcmp0(*words, "--") == 0));

@@ -1,4 +1,5 @@
 /* Hands each statement to its reader, and says what was expected of it. */
+#include "traces/guess.h"
 #include "traces/reader.h"
 
 #define COMMAND_TAIL " [after=EVENTS] [event] [at=SITE] [ran=START+LENGTH]"
@@ -86,17 +87,43 @@ static const struct verb {
     {"end-of-trace", "alone on its line", read_end_of_trace},
 };
 
+/* For the first unused key or flag that is near one in `syntax`. */
+static void suggest_word(GString *message, const struct reader *reader,
+                         const char *syntax)
+{
+    g_auto(GStrv) words =
+        g_regex_split_simple("[^-a-z]+|=[-a-z|]+", syntax, 0, 0);
+
+    for (unsigned i = 0; i < reader->statement->part_count; i++) {
+        const struct statement_part *part = &reader->statement->parts[i];
+        struct guess guess = {.typed = part->key ? part->key : part->value};
+
+        for (char **word = words; *word; word++)
+            if (strlen(*word) > 1)
+                guess_try(&guess, *word, *word);
+        if (guess.best && guess.distance > 0 &&
+            !(reader->used_parts & (1U << i))) {
+            g_string_append_printf(message,
+                                   "\n  did you mean %s for \"%.80s\"?",
+                                   guess.best, guess.typed);
+            return;
+        }
+    }
+}
+
 void reader_end_statement(struct reader *reader, const char *syntax)
 {
-    char *message;
+    GString *message;
 
     reader_refuse_leftovers(reader);
     if (!reader->error)
         return;
-    message = g_strdup_printf("%s\n  expected: %s %s", reader->error->message,
-                              reader->statement->verb, syntax);
+    message = g_string_new(reader->error->message);
+    g_string_append_printf(message, "\n  expected: %s %s",
+                           reader->statement->verb, syntax);
+    suggest_word(message, reader, syntax);
     g_free(reader->error->message);
-    reader->error->message = message;
+    reader->error->message = g_string_free(message, FALSE);
 }
 
 static void refuse_verb(struct reader *reader)

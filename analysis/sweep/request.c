@@ -1,7 +1,7 @@
 #include "analysis/sweep/request.h"
 
 #include "analysis/sweep/typed.h"
-#include "devices/device.h"
+#include "traces/guess.h"
 
 #include <string.h>
 
@@ -112,10 +112,10 @@ static bool read_flag(const struct reader *reader, const struct field *field,
 
 static bool refuse_name(const char *name, GError **error)
 {
-    struct device_guess guess = {.typed = name};
+    struct guess guess = {.typed = name};
 
     for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
-        device_guess(&guess, fields[i].name, fields[i].name);
+        guess_try(&guess, fields[i].name, fields[i].name);
     if (guess.best)
         return FAIL(error, "found \"%s\"; did you mean %s?", name, guess.best);
     return FAIL(error,

@@ -1,5 +1,6 @@
-#include "devices/device.h"
 #include "sim/cli/cli.h"
+
+#include "traces/guess.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -56,7 +57,7 @@ static bool dispatch(char **argv, GError **error)
     char *asked[] = {argv[2], "--help", NULL};
     char **words = wants_help && argv[2] ? asked : argv + 1;
     const char *word = *words;
-    struct device_guess guess = {.typed = word};
+    struct guess guess = {.typed = word};
 
     for (size_t i = 0; i < G_N_ELEMENTS(subcommands); i++) {
         if (strcmp(word, subcommands[i].name) == 0) {
@@ -66,7 +67,7 @@ static bool dispatch(char **argv, GError **error)
             g_set_prgname(name);
             return subcommands[i].run(&arguments, error);
         }
-        device_guess(&guess, subcommands[i].name, subcommands[i].name);
+        guess_try(&guess, subcommands[i].name, subcommands[i].name);
     }
     g_set_prgname("cpsim");
     if (strcmp(word, "--version") == 0)
