@@ -64,6 +64,10 @@ static void report(const struct recording *recording, const struct trace *trace)
     fprintf(stderr, "cpsim: recorded %u command%s in %s%s\n", commands,
             commands == 1 ? "" : "s", recording->request.output,
             trace->is_cut_short ? ", which is cut short" : "");
+    if (commands == 0)
+        fputs("cpsim: warning: the program may have turned the device down, or "
+              "failed to build its kernels, and done without OpenCL\n",
+              stderr);
 }
 
 static bool save(const struct recording *recording,
