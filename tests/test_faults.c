@@ -4,7 +4,7 @@
 #include <signal.h>
 
 #define COPY_SOURCES                                                           \
-    "cp '" TEST_PROGRAMS "/faults.cl' '" TEST_PROGRAMS "/meeting.cl' . && "
+    "cp -f '" TEST_PROGRAMS "/faults.cl' '" TEST_PROGRAMS "/meeting.cl' . && "
 
 static const char *launch(const char *kernel, int n)
 {

@@ -8,10 +8,11 @@
 static clfftPlanHandle open_plan(cl_command_queue queue, clfftDim dimensions,
                                  const size_t *lengths, size_t batch)
 {
-    clfftSetupData version;
+    /* The library lacks clfftInitSetupData, which -O0 would not inline. */
+    clfftSetupData version = {clfftVersionMajor, clfftVersionMinor,
+                              clfftVersionPatch, 0};
     clfftPlanHandle plan;
 
-    CL(clfftInitSetupData(&version));
     CL(clfftSetup(&version));
     CL(clfftCreateDefaultPlan(&plan, the_context(), dimensions, lengths));
     CL(clfftSetPlanBatchSize(plan, batch));
