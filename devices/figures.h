@@ -68,7 +68,8 @@ struct device_link {
 
 struct device_staging {
     double write_bytes_per_ns, cached_bytes_per_ns, read_bytes_per_ns;
-    double inline_bytes_per_ns, read_latency_ns, wake_ns;
+    double inline_bytes_per_ns, read_latency_ns, wake_ns, idle_wake_ns;
+    double read_retire_ns, write_retire_ns, evict_bytes_per_ns;
     uint64_t threshold_bytes, chunk_bytes, cache_bytes;
 };
 
@@ -83,15 +84,17 @@ struct device_host {
     double write_ns, read_ns, staged_write_ns, staged_read_ns;
     double copy_ns, fill_ns, marker_ns, barrier_ns;
     double flush_ns, finish_ns, other_ns, query_ns;
-    double event_ns, profiling_ns, foreign_event_ns, blocking_ns;
+    double event_ns, profiling_ns, foreign_event_ns, blocking_ns, retire_ns;
     double wake_ns, handover_ns, user_event_ns;
     double callback_ns;
-    double copy_bytes_per_ns;
+    double copy_bytes_per_ns, snoop_bytes_per_ns, reference_ns;
+    uint64_t core_cache_bytes;
     struct device_buffers buffers;
 };
 
 struct device_driver {
-    bool overlaps, marker_is_barrier, waits_for_flush, has_lock, free_waits;
+    bool overlaps, marker_is_barrier, waits_for_flush, has_lock, holds_lock,
+        free_waits;
     double callback_period_ns, callback_watch_ns, timing_overhead_ns,
         idle_timing_overhead_ns;
     uint64_t group_size, reported_cache_bytes;

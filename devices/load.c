@@ -274,9 +274,31 @@ static bool load_bare(struct device *device, const char *name,
     return lines && read_file(device, lines, path, depth, false, error);
 }
 
-static bool check_complete(const struct device *device, const char *name,
-                           GError **error)
+/* Without these keys, their effects are left out. */
+static void set_optional(struct device *device)
 {
+    static const char *const keys[][2] = {{"staging.idle_wake", "0"},
+                                          {"staging.read_retire", "0"},
+                                          {"staging.write_retire", "0"},
+                                          {"staging.evict_rate", "1000000TB/s"},
+                                          {"host.retire", "0"},
+                                          {"host.core_cache", "0"},
+                                          {"host.snoop_rate", "1000000TB/s"},
+                                          {"host.reference", "0"},
+                                          {"driver.blocking", "unlocked"}};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+        if (!device->settings[device_key_index(keys[i][0])].value)
+            device_set(device,
+                       (struct device_setting){keys[i][0], keys[i][1],
+                                               "assumed",
+                                               "the file does not give it"},
+                       NULL);
+}
+
+static bool complete(struct device *device, const char *name, GError **error)
+{
+    set_optional(device);
     for (const struct device_setting *setting = device->settings; setting->key;
          setting++)
         if (!setting->value)
@@ -293,7 +315,7 @@ static bool add_host(struct device *device, const char *name,
     g_autoptr(Device) host = device_new();
 
     if (!load_bare(host, name, folder, depth, error) ||
-        !check_complete(host, name, error))
+        !complete(host, name, error))
         return false;
     parts_move_to_host(device, host);
     return true;
@@ -367,7 +389,7 @@ struct device *device_load(const char *name, GError **error)
     g_autoptr(Device) device = device_new();
 
     return load(device, name, ".", 0, NULL, error) &&
-                   check_complete(device, name, error)
+                   complete(device, name, error)
                ? g_steal_pointer(&device)
                : NULL;
 }

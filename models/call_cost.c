@@ -79,10 +79,10 @@ static double base_cost_ns(const struct device *device,
     case TRACE_BARRIER:
         return host->barrier_ns;
     case TRACE_FINISH:
+    case TRACE_WAIT:
         return host->finish_ns;
     case TRACE_FLUSH:
     case TRACE_RELEASE:
-    case TRACE_WAIT:
         return host->flush_ns;
     case TRACE_POLL:
     case TRACE_USER_EVENT:

@@ -70,14 +70,17 @@ static struct copy_plan plan_staged(const struct device *device,
     return plan;
 }
 
-static double write_staging_bytes_per_ns(const struct device_staging *staging,
-                                         uint64_t working_set_bytes)
+/* Hits fall away until the working set is twice the cache. */
+double copy_cache_hits(const struct device *device, uint64_t working_set_bytes)
 {
-    /* Hits fall away until the working set is twice the cache. */
-    double hits = CLAMP(2 - (double)working_set_bytes /
-                                (double)MAX(1, staging->cache_bytes),
-                        0, 1);
+    return CLAMP(2 - (double)working_set_bytes /
+                         (double)MAX(1, device->staging.cache_bytes),
+                 0, 1);
+}
 
+static double write_staging_bytes_per_ns(const struct device_staging *staging,
+                                         double hits)
+{
     return 1 / (hits / staging->cached_bytes_per_ns +
                 (1 - hits) / staging->write_bytes_per_ns);
 }
@@ -91,19 +94,19 @@ struct copy_plan copy_over_link(const struct device *device, uint64_t bytes,
     if (is_pinned || device->link.is_shared_memory)
         return plan_route(device, route, bytes);
     return plan_staged(device, route, bytes,
-                       is_to_host ? staging->read_bytes_per_ns
-                                  : write_staging_bytes_per_ns(staging, bytes));
+                       is_to_host
+                           ? staging->read_bytes_per_ns
+                           : write_staging_bytes_per_ns(
+                                 staging, copy_cache_hits(device, bytes)));
 }
 
-struct copy_plan copy_from_working_set(const struct device *device,
-                                       struct copy_plan plan,
-                                       uint64_t working_set_bytes)
+struct copy_plan copy_with_hits(const struct device *device,
+                                struct copy_plan plan, double hits)
 {
     if (plan.means != COPY_STAGED || plan.route != COPY_WRITE)
         return plan;
-    return plan_staged(
-        device, COPY_WRITE, (uint64_t)plan.bytes,
-        write_staging_bytes_per_ns(&device->staging, working_set_bytes));
+    return plan_staged(device, COPY_WRITE, (uint64_t)plan.bytes,
+                       write_staging_bytes_per_ns(&device->staging, hits));
 }
 
 static struct copy_plan plan_write(const struct device *device, uint64_t bytes,

@@ -57,10 +57,20 @@ struct copy_plan copy_plan_of(const struct device *device,
                               const struct trace *trace,
                               const struct trace_call *call);
 
-/* A staged write runs faster if its source is in the host's cache, which
- * depends on how many bytes the program cycles through. */
-struct copy_plan copy_from_working_set(const struct device *device,
-                                       struct copy_plan plan,
-                                       uint64_t working_set_bytes);
+/* The share of a write's source that is in the host's cache, if the program
+ * cycles through so many bytes. */
+double copy_cache_hits(const struct device *device, uint64_t working_set_bytes);
+
+/* It changes only a staged write. */
+struct copy_plan copy_with_hits(const struct device *device,
+                                struct copy_plan plan, double hits);
+
+static inline struct copy_plan
+copy_from_working_set(const struct device *device, struct copy_plan plan,
+                      uint64_t working_set_bytes)
+{
+    return copy_with_hits(device, plan,
+                          copy_cache_hits(device, working_set_bytes));
+}
 
 #endif

@@ -97,3 +97,14 @@ uint32_t *driver_shared_channels(const struct device *device,
     }
     return is_any_shared ? g_steal_pointer(&channels) : NULL;
 }
+
+/* A driver cannot wait in its lock for what another thread has yet to do. */
+bool driver_holds_lock(const struct device *device, const struct trace *trace)
+{
+    if (!device->driver.holds_lock || device->driver.waits_for_flush)
+        return false;
+    for (uint32_t i = 0; i < trace->calls->len; i++)
+        if (TRACE_AT(trace, call, i)->op == TRACE_USER_EVENT)
+            return false;
+    return true;
+}

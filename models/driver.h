@@ -15,4 +15,7 @@ uint32_t *driver_edges(const struct device *device, const struct trace *trace);
 uint32_t *driver_shared_channels(const struct device *device,
                                  const struct trace *trace);
 
+/* Whether a blocking read or write keeps the driver's lock until it returns. */
+bool driver_holds_lock(const struct device *device, const struct trace *trace);
+
 #endif

@@ -11,8 +11,10 @@ enum latency_lane {
     LATENCY_COMPUTE,
     LATENCY_WRITES,
     LATENCY_READS,
-    LATENCY_WORKER, /* a thread of the driver's */
-    LATENCY_USER    /* a user event */
+    LATENCY_EITHER, /* the lane of kernels or of writes, whichever is in use */
+    LATENCY_WORKER_WRITES, /* a thread of the driver's */
+    LATENCY_WORKER_READS,
+    LATENCY_USER /* a user event */
 };
 
 struct latency {
@@ -40,6 +42,11 @@ struct latency latency_of(const struct device *device,
 /* What a command loses by having had to wait for one in another lane. */
 double latency_between_ns(const struct device *device, enum latency_lane from,
                           enum latency_lane to);
+
+/* What to add to that, or to take off, if the wait was short. */
+double latency_short_wait_ns(const struct device *device,
+                             enum latency_lane from, enum latency_lane to,
+                             double waited_ns);
 
 /* From the end of a command's work until others may follow it. */
 double latency_signal_ns(const struct device *device,

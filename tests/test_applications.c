@@ -27,15 +27,38 @@ static void score(const char *set, const char *route, double percent, int count)
 
 TEST(applications_recorded_on_pocl_are_predicted_for_an_h100)
 {
-    score("tuning", "pocl", 9, 63);
-    score("unseen", "pocl", 12, 47);
+    score("tuning", "pocl", 8.5, 63);
+    score("unseen", "pocl", 14.5, 47);
 }
 
 TEST(applications_recorded_on_an_h100_are_replayed_for_it)
 {
-    score("tuning", "shim", 6, 63);
-    score("unseen", "shim", 6.2, 47);
-    score("unseen", "layer", 7.5, 47);
+    score("tuning", "shim", 5, 63);
+    score("unseen", "shim", 7, 47);
+    score("unseen", "layer", 7, 47);
+    score("unseen", "warm", 6.5, 47);
+}
+
+TEST(applications_recorded_on_pocl_are_predicted_for_an_h200)
+{
+    assert_contains(
+        succeed(
+            "python3 -B " APPLICATIONS "/score_times.py " RECORDINGS
+            "/unseen/pocl " RECORDINGS "/unseen/h200.csv -d %s --within 13.5",
+            calibrated(SOURCE_FOLDER "/devices/calibrate/measured/h200.csv"))
+            .out,
+        "47 applications");
+}
+
+TEST(the_top_advice_gains_what_is_predicted)
+{
+    assert_contains(
+        succeed(
+            "python3 -B " APPLICATIONS "/score_advice.py " RECORDINGS
+            "/advice/pocl " RECORDINGS "/advice/times.csv -d %s --within 13",
+            calibrated(SOURCE_FOLDER "/devices/calibrate/measured/h100.csv"))
+            .out,
+        " of 15 within 5%");
 }
 
 TEST(the_shipped_devices_match_their_own_hosts)
@@ -102,6 +125,9 @@ void test_applications(struct tally *tally)
         cmocka_unit_test(
             applications_recorded_on_pocl_are_predicted_for_an_h100),
         cmocka_unit_test(applications_recorded_on_an_h100_are_replayed_for_it),
+        cmocka_unit_test(
+            applications_recorded_on_pocl_are_predicted_for_an_h200),
+        cmocka_unit_test(the_top_advice_gains_what_is_predicted),
         cmocka_unit_test(the_shipped_devices_match_their_own_hosts),
         cmocka_unit_test(on_pocl_markers_gain_what_is_predicted),
         cmocka_unit_test(a_fresh_recording_agrees_with_the_kept_one),

@@ -72,7 +72,7 @@ TEST(an_h100s_rows_give_its_kernel_figures)
     assert_within(memory->cache_write_bytes_per_ns, 5400, 0.05);
     assert_within(memory->bytes_per_ns, 3050, 0.03);
     assert_within(memory->latency_cycles, 700, 0.05);
-    assert_within(device->link.read_bytes_per_ns, 42.5, 0.05);
+    assert_within(device->link.read_bytes_per_ns, 55, 0.05);
     assert_contains(remark(device, "compute.lanes"), "measured: arithmetic");
 }
 
@@ -199,6 +199,45 @@ TEST(rows_that_a_spreadsheet_saved_give_the_same_file)
     assert_string_equal(read_file("saved/gpu.ini"), read_file("clean/gpu.ini"));
 }
 
+TEST(several_files_give_the_median_of_each_row)
+{
+    static const int launches_ns[] = {9000, 4000, 5000};
+    g_autoptr(Device) device = NULL;
+
+    for (int i = 0; i < 3; i++)
+        write_file(
+            format("%d.csv", i),
+            format(HEADER "calls,round=launch mode=plain timed=call1,%d,ns\n%s",
+                   launches_ns[i], i == 1 ? "calls,reference,70,ns\n" : ""));
+    device = derive_path("0.csv --from 1.csv --from 2.csv --rows all.csv");
+    assert_near(device->host.launch_ns, 5000, 0);
+    assert_near(device->host.reference_ns, 70, 0);
+    assert_contains(read_file("all.csv"),
+                    "call1,5000,ns\ncalls,reference,70,ns\n");
+    succeed("cpsim calibrate --from 0.csv --from 1.csv --rows two.csv");
+    assert_contains(read_file("two.csv"), "call1,6500,ns\n");
+    assert_contains(shell("cpsim calibrate --from 0.csv --from " MEASURED
+                          "/h200.csv -o x.ini")
+                        .err,
+                    "is of NVIDIA H200; expected Toy (a, b)");
+}
+
+TEST(what_a_cores_cache_adds_is_counted_up_to_its_size)
+{
+    g_autoptr(Device) device =
+        derive("device,core-cache,2000000,B\n"
+               "transfers,round=read.cold.blocking mode=plain size=1000000B "
+               "timed=round,100000,ns\n"
+               "transfers,round=read.cold.blocking mode=plain size=4000000B "
+               "timed=round,400000,ns\n"
+               "transfers,round=write.pageable+finish+read.pageable.blocking "
+               "mode=plain size=1000000B timed=call3,150000,ns\n"
+               "transfers,round=write.pageable+finish+read.pageable.blocking "
+               "mode=plain size=4000000B timed=call3,500000,ns\n");
+
+    assert_near(device->staging.evict_bytes_per_ns, 20, 0);
+}
+
 TEST(bad_rows_are_explained_and_the_old_file_stays)
 {
     static const char *const cases[][2] = {
@@ -235,6 +274,8 @@ void test_derive(struct tally *tally)
         cmocka_unit_test(a_stray_point_does_not_move_the_edge_of_a_cache),
         cmocka_unit_test(absurd_rows_still_give_a_file_within_the_ranges),
         cmocka_unit_test(rows_that_a_spreadsheet_saved_give_the_same_file),
+        cmocka_unit_test(several_files_give_the_median_of_each_row),
+        cmocka_unit_test(what_a_cores_cache_adds_is_counted_up_to_its_size),
         cmocka_unit_test(bad_rows_are_explained_and_the_old_file_stays),
     };
 

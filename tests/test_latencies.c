@@ -55,8 +55,51 @@ TEST(a_worker_stages_only_copies_that_do_not_block)
     assert_int_equal(total_us(settings, "launch q k\nread q y blocking\n"),
                      600);
     assert_int_equal(total_us(settings, "launch q k\nread q y\nlaunch q k\n"),
-                     100 + 30 + 500 + 30 + 100);
+                     100 + 30 + 500 + 100);
     assert_int_equal(total_us(settings, "read q y\n"), 510);
+}
+
+TEST(the_worker_goes_from_its_read_to_a_write_without_waking)
+{
+    const char *settings = "staging.wake=30us staging.idle_wake=7us";
+
+    assert_int_equal(total_us(settings, "read q y\nwrite q x\n"), 1000);
+    assert_int_equal(total_us(settings, "write q x\nread q y\n"), 1037);
+    assert_int_equal(total_us(settings, "write q x\nwrite q y\n"), 1037);
+}
+
+TEST(a_blocking_copy_clears_away_the_commands_before_it)
+{
+    const char *settings =
+        "host.retire=2us staging.read_retire=3us staging.write_retire=5us";
+
+    assert_int_equal(
+        total_us(settings, "launch q k\nread q y pinned blocking\n"), 202);
+    assert_int_equal(total_us(settings, "launch q k\nread q y blocking\n"),
+                     603);
+    assert_int_equal(total_us(settings, "launch q k\nwrite q y blocking\n"),
+                     605);
+    assert_int_equal(
+        total_us(settings, "launch q k\nfinish q\nread q y blocking\n"), 600);
+    assert_int_equal(total_us(settings, "launch p k\nread q y blocking\n"),
+                     500);
+}
+
+TEST(a_small_pinned_write_stays_with_the_engine_in_use)
+{
+    const char *settings = "link.inline_size=10kB processor.switch_latency=4us";
+
+    assert_int_equal(total_us(settings,
+                              "write q x pinned\nwrite q y bytes=10kB "
+                              "pinned\nwrite q x pinned\n"),
+                     201);
+    assert_int_equal(
+        total_us(settings,
+                 "launch q k\nwrite q y bytes=10kB pinned\nlaunch q k\n"),
+        201);
+    assert_int_equal(
+        total_us(settings, "read q x pinned\nwrite q y bytes=10kB pinned\n"),
+        105);
 }
 
 TEST(staged_copies_take_turns_and_show_one_chunk_of_the_link)
@@ -246,6 +289,10 @@ void test_latencies(struct tally *tally)
             staged_copies_take_turns_and_show_one_chunk_of_the_link),
         cmocka_unit_test(
             a_write_is_faster_from_memory_that_fits_the_hosts_cache),
+        cmocka_unit_test(
+            the_worker_goes_from_its_read_to_a_write_without_waking),
+        cmocka_unit_test(a_blocking_copy_clears_away_the_commands_before_it),
+        cmocka_unit_test(a_small_pinned_write_stays_with_the_engine_in_use),
         cmocka_unit_test(a_fill_stores_patterns_at_a_fixed_rate),
         cmocka_unit_test(
             a_call_costs_more_with_buffers_and_with_other_queues_events),

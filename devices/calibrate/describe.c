@@ -4,6 +4,7 @@
 
 #include <CL/cl_ext.h>
 #include <string.h>
+#include <unistd.h>
 
 static const struct query {
     const char *name, *unit;
@@ -78,6 +79,9 @@ void describe_device(struct bench *bench)
     if (clGetDeviceInfo(bench->device, CL_DEVICE_MAX_WORK_ITEM_SIZES,
                         sizeof sizes, sizes, NULL) == CL_SUCCESS)
         bench_report(bench, (double)sizes[2], "items", "max-depth");
+    if (sysconf(_SC_LEVEL2_CACHE_SIZE) > 0)
+        bench_report(bench, (double)sysconf(_SC_LEVEL2_CACHE_SIZE), "B",
+                     "core-cache");
     bench_report(bench, bench->warp, "lanes", "warp");
     bench_report(bench, bench->has_doubles, "flag", "doubles");
     bench_report(bench, bench->has_images, "flag", "images");

@@ -2,6 +2,7 @@
  */
 #include "devices/calibrate/experiments.h"
 #include "devices/calibrate/steps.h"
+#include "traces/reference.h"
 
 enum {
     PASSES = 15
@@ -122,18 +123,27 @@ void host_calls(struct bench *bench)
         ONCE("read+finish", PLAIN),
         ONCE("read.blocking", PLAIN),
         ONCE("read.pageable+finish", PLAIN),
+        ONCE("read.pageable.blocking", PLAIN),
+        ONCE("write.pageable.blocking", PLAIN),
+        ONCE("launch+read.blocking", PLAIN),
+        ONCE("launch+read.pageable.blocking", PLAIN),
+        ONCE("launch+write.pageable.blocking", PLAIN),
+        ONCE("launch.long+read.pageable", PLAIN),
         ONCE("launch", BACKLOG),
         ONCE("launch.event", BACKLOG),
         ONCE("launch.event", PROFILED_BACKLOG),
         ONCE("launch+marker", BACKLOG),
         ONCE("launch.long", BACKLOG),
         ONCE("read", BACKLOG),
-        ONCE("launch.long+read", BACKLOG),
-        ONCE("launch.long+read.pageable", BACKLOG),
-        ONCE("launch", THREADED),
-        ONCE("launch+finish", THREADED)};
+        ONCE("launch.long+read", BACKLOG)};
+    /* These go apart, since a thread that has slept, as this one does while
+     * they run, makes slower calls for milliseconds afterwards. */
+    static const struct plan threaded[] = {ONCE("launch", THREADED),
+                                           ONCE("launch+finish", THREADED)};
 
     run_plans(bench, plans, G_N_ELEMENTS(plans));
+    run_plans(bench, threaded, G_N_ELEMENTS(threaded));
+    bench_report(bench, reference_ns(), "ns", "reference");
 }
 
 void host_transfers(struct bench *bench)
@@ -147,11 +157,13 @@ void host_transfers(struct bench *bench)
         SIZES("read+finish", PLAIN, KIB, 64 * MIB, 4),
         SIZES("fill+finish", PLAIN, KIB, 64 * MIB, 4),
         SIZES("map+unmap+finish", PLAIN, 4 * KIB, 16 * MIB, 64),
+        SIZES("touch+write+finish", PLAIN, 256 * KIB, MIB, 4),
+        SIZES("write.pageable.blocking", PLAIN, 256 * KIB, 256 * KIB, 2),
         SIZES("write.pageable.blocking", PLAIN, 2 * MIB, 64 * MIB, 2),
-        SIZES("write.cold.blocking", PLAIN, 4 * MIB, 16 * MIB, 4),
-        SIZES("write.cold+finish", PLAIN, 4 * MIB, 16 * MIB, 4),
-        SIZES("read.cold.blocking", PLAIN, 4 * MIB, 16 * MIB, 4),
-        SIZES("read.cold+finish", PLAIN, 4 * MIB, 16 * MIB, 4),
+        SIZES("write.cold.blocking", PLAIN, 2 * MIB, 16 * MIB, 2),
+        SIZES("read.cold.blocking", PLAIN, MIB, 16 * MIB, 2),
+        SIZES("write.pageable+finish+read.pageable.blocking", PLAIN, MIB,
+              4 * MIB, 2),
         SIZES("write.cold.blocking.event", PROFILED, 4 * MIB, 4 * MIB, 2)};
 
     run_plans(bench, plans, G_N_ELEMENTS(plans));

@@ -15,10 +15,10 @@
 #define DEFAULT_LIMIT_S 115
 
 struct request {
-    char *output, *rows, *from, *device, *binaries_folder;
+    char *output, *rows, *device, *binaries_folder;
     gboolean lists, is_all, is_quick;
     int limit_s;
-    GStrv names;
+    GStrv from, names;
 };
 
 /* With links followed, so that a file is replaced and not a link to it. */
@@ -56,6 +56,7 @@ static bool check_writable(const char *path, GError **error)
 static bool check(const struct request *request, GError **error)
 {
     const char *folder = request->binaries_folder;
+    bool is_clash = is_same_file(request->output, request->rows);
 
     if (!schedule_check_names((const char *const *)request->names, error))
         return false;
@@ -64,15 +65,17 @@ static bool check(const struct request *request, GError **error)
     if (request->limit_s < 1)
         return MISUSE(error, "--time-limit is %d; expected at least 1",
                       request->limit_s);
-    if (request->from && (request->rows || request->device || folder ||
-                          request->is_all || *request->names))
-        return MISUSE(error,
-                      "--from measures nothing; expected only -o with it");
+    if (request->from &&
+        (request->device || folder || request->is_all || *request->names))
+        return MISUSE(
+            error,
+            "--from measures nothing; expected only -o and --rows with it");
     if (request->is_quick && (request->output || request->is_all))
         return MISUSE(
             error, "--quick is no measurement; expected neither -o nor --all");
-    if (is_same_file(request->output, request->rows) ||
-        is_same_file(request->output, request->from))
+    for (GStrv from = request->from; from && *from; from++)
+        is_clash |= is_same_file(request->output, *from);
+    if (is_clash)
         return MISUSE(error, "%s would hold both the rows and the device file",
                       request->output);
     if (!check_writable(request->output, error) ||
@@ -151,22 +154,29 @@ static bool measure(const struct request *request, GError **error)
     return is_saved;
 }
 
+static bool recall(const struct request *request, GError **error)
+{
+    g_autoptr(Rows) all = rows_new();
+    g_autoptr(Rows) medians = NULL;
+
+    for (GStrv from = request->from; *from; from++)
+        if (!rows_read(all, *from, error))
+            return false;
+    medians = rows_medians(all);
+    return save_results(request, medians, error);
+}
+
 static bool serve(const struct request *request, GError **error)
 {
     g_autofree char *list = NULL;
-    g_autoptr(Rows) rows = NULL;
 
     if (request->lists) {
         list = choice_list(error);
         return list && ((puts(list) >= 0 && fflush(stdout) == 0) ||
                         FAIL(error, "cannot write the list"));
     }
-    if (!check(request, error))
-        return false;
-    if (!request->from)
-        return measure(request, error);
-    rows = rows_read(request->from, error);
-    return rows && save_results(request, rows, error);
+    return check(request, error) &&
+           (request->from ? recall : measure)(request, error);
 }
 
 int main(int argc, char **argv)
@@ -187,8 +197,10 @@ int main(int argc, char **argv)
          "SECONDS"},
         {"rows", 0, 0, G_OPTION_ARG_FILENAME, &request.rows,
          "Write what the experiments found here, as CSV", "FILE"},
-        {"from", 0, 0, G_OPTION_ARG_FILENAME, &request.from,
-         "Use these saved rows instead of a device", "FILE"},
+        {"from", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request.from,
+         "Use these saved rows instead of a device; of several files, the "
+         "medians",
+         "FILE"},
         {"all", 0, 0, G_OPTION_ARG_NONE, &request.is_all,
          "Also measure the rows that no key needs", NULL},
         {"quick", 0, 0, G_OPTION_ARG_NONE, &request.is_quick,

@@ -42,6 +42,37 @@ static double finish_ns(struct wall *wall, cl_kernel spin, double pause_ns)
     return WALL_NS(wall_finish(wall, wall->queue));
 }
 
+struct reader {
+    cl_command_queue queue;
+    cl_mem buffer;
+};
+
+static void *read_word(void *data)
+{
+    const struct reader *reader = data;
+    cl_uint word;
+
+    clEnqueueReadBuffer(reader->queue, reader->buffer, CL_TRUE, 0, sizeof word,
+                        &word, 0, NULL, NULL);
+    return NULL;
+}
+
+/* The call of a launch, while another thread's read waits for a long kernel. */
+static double beside_read_ns(struct wall *wall, struct reader *reader,
+                             cl_kernel spin, double pause_ns)
+{
+    GThread *thread;
+    double time_ns;
+
+    wall_launch(wall, reader->queue, spin, NULL);
+    thread = g_thread_new("reader", read_word, reader);
+    g_usleep(bench_count(pause_ns / 1e3));
+    time_ns = WALL_NS(wall_launch(wall, wall->queue, wall->empty, NULL));
+    g_thread_join(thread);
+    wall_finish(wall, wall->queue);
+    return time_ns;
+}
+
 void queues_policy(struct bench *bench)
 {
     static const char *const names[] = {"nothing", "marker", "barrier"};
@@ -51,8 +82,15 @@ void queues_policy(struct bench *bench)
         WALL_LEAST(&wall, TRIALS,
                    WALL_NS(wall_launch(&wall, wall.queue, spin, NULL),
                            wall_finish(&wall, wall.queue)));
+    struct reader reader = {wall_queue(&wall, 0), wall_buffer(&wall, KIB)};
     cl_command_queue queue;
 
+    bench_report(
+        bench,
+        WALL_MEDIAN(&wall, TRIALS,
+                    beside_read_ns(&wall, &reader, spin, alone_ns / 8)) /
+            alone_ns,
+        "kernels", "launch-beside-read");
     bench_report(bench,
                  WALL_LEAST(&wall, 3, finish_ns(&wall, spin, 3 * alone_ns)) /
                      alone_ns,

@@ -148,7 +148,7 @@ static bool read_line(struct rows *rows, struct line line, GError **error)
            FAIL(error, "the value is \"%s\"; expected a number", cells[2]);
 }
 
-struct rows *rows_read(const char *path, GError **error)
+static struct rows *read_file(const char *path, GError **error)
 {
     g_autoptr(Lines) lines = lines_open(path, NULL, error);
     g_autoptr(Rows) rows = rows_new();
@@ -170,6 +170,69 @@ struct rows *rows_read(const char *path, GError **error)
         return g_steal_pointer(&rows);
     g_propagate_error(error, problem);
     return NULL;
+}
+
+bool rows_read(struct rows *rows, const char *path, GError **error)
+{
+    g_autoptr(Rows) more = read_file(path, error);
+    const char *name = rows_text(rows, "device", "name");
+
+    if (!more)
+        return false;
+    if (name && !g_str_equal(name, rows_text(more, "device", "name")))
+        return FAIL(error, "%s is of %s; expected %s, as in the first file",
+                    path, rows_text(more, "device", "name"), name);
+    g_ptr_array_extend_and_steal(rows->all, g_steal_pointer(&more->all));
+    more->all = g_ptr_array_new();
+    return true;
+}
+
+static int by_value(const void *a, const void *b)
+{
+    const struct row *const *one = a, *const *other = b;
+
+    return ((*one)->value > (*other)->value) -
+           ((*one)->value < (*other)->value);
+}
+
+static void add_median(struct rows *rows, GPtrArray *alike)
+{
+    const struct row *low = alike->pdata[0], *high = low;
+
+    if (!isnan(low->value)) {
+        g_ptr_array_sort(alike, by_value);
+        low = alike->pdata[(alike->len - 1) / 2];
+        high = alike->pdata[alike->len / 2];
+    }
+    if (low == high)
+        add(rows, low->experiment, low->setting, low->text, low->unit);
+    else
+        rows_add(rows, low->experiment, low->setting,
+                 low->value / 2 + high->value / 2, low->unit);
+}
+
+struct rows *rows_medians(const struct rows *rows)
+{
+    g_autoptr(GHashTable) by_name =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) groups =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    struct rows *medians = rows_new();
+
+    for (guint i = 0; i < rows->all->len; i++) {
+        struct row *row = rows->all->pdata[i];
+        char *name =
+            g_strjoin("\n", row->experiment, row->setting, row->unit, NULL);
+        GPtrArray *alike = g_hash_table_lookup(by_name, name);
+
+        if (!alike)
+            g_ptr_array_add(groups, alike = g_ptr_array_new());
+        g_hash_table_insert(by_name, name, alike);
+        g_ptr_array_add(alike, row);
+    }
+    for (guint i = 0; i < groups->len; i++)
+        add_median(medians, groups->pdata[i]);
+    return medians;
 }
 
 /* The next match from `*index` on. */

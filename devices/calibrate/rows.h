@@ -20,7 +20,8 @@ struct rows {
 };
 
 struct rows *rows_new(void);
-struct rows *rows_read(const char *path, GError **error);
+/* Adds a file's rows, which must be of the device of any earlier ones. */
+bool rows_read(struct rows *rows, const char *path, GError **error);
 void rows_free(struct rows *rows);
 typedef struct rows Rows;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rows, rows_free)
@@ -30,6 +31,10 @@ void rows_add(struct rows *rows, const char *experiment, const char *setting,
               double value, const char *unit);
 void rows_add_text(struct rows *rows, const char *experiment,
                    const char *setting, const char *text);
+
+/* One of each row, in the order in which they first come: the median of its
+ * numbers, or its first text. The caller frees the result. */
+struct rows *rows_medians(const struct rows *rows);
 
 /* The caller frees it. */
 char *rows_format(const struct rows *rows);

@@ -118,19 +118,17 @@ FIGURE(staged_read_latency)
         rules_calls_ns(rows, PLAIN("read+finish"), "call2"));
 }
 
-/* A round of a kernel and a copy changes hands twice. */
-static double turn_ns(const struct rows *rows, const char *words,
-                      double more_ns)
+/* What a round of a long kernel and a read loses between the two. */
+static double turns_ns(const struct rows *rows, const char *words)
 {
     return excess_ns(round_ns(rows, words),
                      round_ns(rows, BACKLOG("launch.long")) +
-                         read_latency(rows, NULL) + more_ns) /
-           2;
+                         read_latency(rows, NULL));
 }
 
 double rules_switch_ns(const struct rows *rows)
 {
-    return turn_ns(rows, BACKLOG("launch.long+read"), 0);
+    return turns_ns(rows, BACKLOG("launch.long+read")) / 2;
 }
 
 FIGURE(switch_latency)
@@ -140,8 +138,18 @@ FIGURE(switch_latency)
 
 FIGURE(worker_wake)
 {
-    return turn_ns(rows, BACKLOG("launch.long+read.pageable"),
-                   staged_read_latency(rows, rule));
+    return excess_ns(turns_ns(rows, PLAIN("launch.long+read.pageable")),
+                     staged_read_latency(rows, rule) + rules_switch_ns(rows));
+}
+
+/* An empty kernel is over before the copy gets to the device. */
+FIGURE(retire)
+{
+    g_autofree char *alone = g_strdup_printf(PLAIN("%s"), rule->words);
+    g_autofree char *behind = g_strdup_printf(PLAIN("launch+%s"), rule->words);
+
+    return excess_ns(rules_calls_ns(rows, behind, "call2"),
+                     call_ns(rows, alone));
 }
 
 /* A thread that never waits keeps the lock for many calls on end, which
@@ -294,12 +302,23 @@ const struct rule rules_host[] = {
           "the call of a small pageable read", 10000),
     CALLS("host.blocking", blocking, NULL,
           "a blocking read, less a read and a finish", 500),
+    CALLS("host.retire", retire, "read.blocking",
+          "a blocking read behind a launch, less one alone", 0),
+    CALLS("staging.read_retire", retire, "read.pageable.blocking",
+          "a blocking pageable read behind a launch, less one alone", 0),
+    CALLS("staging.write_retire", retire, "write.pageable.blocking",
+          "a blocking pageable write behind a launch, less one alone", 0),
+    CALLS("host.reference", rules_row, "reference",
+          "a fixed piece of work on the CPU", 0),
+    RULE("host.core_cache", rules_row, "device", "core-cache",
+         "the system's answer", 0x1p20),
     CALLS("host.wake", wake, NULL,
           "a finish after a launch, less the launch in a backlog", 4000),
     CALLS("host.handover", handover, NULL,
           "launches and finishes from four threads, less their own cost", 4000),
     CALLS("driver.calls", is_locked, NULL,
           "whether four threads launch faster than one", true),
+    RULE("driver.blocking", is_locked, .how = "as driver.calls"),
     CALLS("processor.launch_latency", launch_latency, NULL,
           "each empty kernel in a backlog, less one turnaround", 2000),
     CALLS("processor.signal_latency", beyond_backlog, BACKLOG("launch.event"),

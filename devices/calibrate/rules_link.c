@@ -135,29 +135,30 @@ FIGURE(chunk)
     return bytes > 1 ? exp2(rint(log2(bytes))) : NAN;
 }
 
-/* The host's own time for a byte, without the link's for one chunk. */
+/* The host's own time for a byte of a large copy, without the latency and the
+ * link's time for one chunk. */
 static struct curve staging_costs(const struct rows *rows, const char *round)
 {
-    struct curve costs = by_size(rows, round, "plain", "round");
-    double chunk_ns =
-        fmax(0, chunk(rows, NULL) / whole_rate(rows, "write+finish"));
+    struct curve times = by_size(rows, round, "plain", "round"), costs = {0};
+    double fixed_ns = fmax(
+        0, chunk(rows, NULL) / whole_rate(rows, "write+finish") +
+               rules_calls_ns(rows, "round=read.blocking mode=plain", "round"));
 
-    for (size_t i = 0; i < costs.count; i++)
-        costs.points[i].y =
-            (costs.points[i].y - fmin(chunk_ns, costs.points[i].y / 2)) /
-            costs.points[i].x;
+    for (size_t i = 0; i < times.count; i++) {
+        struct curve_point time = times.points[i];
+
+        if (time.x >= 0x1p20)
+            curve_add(&costs, time.x,
+                      (time.y - fmin(fixed_ns, time.y / 2)) / time.x);
+    }
     return costs;
 }
 
-/* A blocking copy and one that a worker makes run on different cores. */
-static double cold_ns_per_byte(const struct rows *rows, const char *verb)
+static double cold_ns_per_byte(const struct rows *rows, const char *round)
 {
-    g_autofree char *blocking = g_strconcat(verb, ".cold.blocking", NULL);
-    g_autofree char *finished = g_strconcat(verb, ".cold+finish", NULL);
-    struct curve own = staging_costs(rows, blocking),
-                 worker = staging_costs(rows, finished);
+    struct curve costs = staging_costs(rows, round);
 
-    return (curve_mean(&own) + curve_mean(&worker)) / 2;
+    return curve_mean(&costs);
 }
 
 FIGURE(cold_rate)
@@ -173,15 +174,68 @@ FIGURE(cached_rate)
     return 1 / curve_median(&costs);
 }
 
-/* The model has half of the hits gone at one and a half times the cache. */
+/* The model has half of the hits gone at one and a half times the cache. If no
+ * size shows that, it lies between the largest and the cold rounds' footprint,
+ * which is at least four times as large. */
 FIGURE(cache)
 {
     struct curve costs = staging_costs(rows, "write.pageable.blocking");
-    double middle =
-        (1 / cached_rate(rows, rule) + cold_ns_per_byte(rows, "write")) / 2;
+    double middle = (1 / cached_rate(rows, rule) +
+                     cold_ns_per_byte(rows, "write.cold.blocking")) /
+                    2;
     double bytes = curve_crossing(&costs, 0, middle) / 1.5;
 
-    return isnan(bytes) && isfinite(middle) ? curve_last(&costs).x : bytes;
+    return isnan(bytes) && isfinite(middle) ? 2 * curve_last(&costs).x : bytes;
+}
+
+static double time_at_ns(const struct rows *rows, const char *round,
+                         const char *timed, double bytes)
+{
+    return rows_value(rows, "transfers", NULL,
+                      "round=%s mode=plain size=%.0fB timed=%s", round, bytes,
+                      timed);
+}
+
+FIGURE(idle_wake)
+{
+    const double bytes = 0x1p18;
+
+    return curve_at_least(
+        0, time_at_ns(rows, "write.pageable+finish", "call2", bytes) +
+               write_call(rows, rule) -
+               time_at_ns(rows, "write.pageable.blocking", "round", bytes));
+}
+
+/* The rate at which lines leave a core's own cache, from what they add to a
+ * round of `against`. */
+static double held_rate(const struct rows *rows, struct curve times,
+                        const char *against)
+{
+    double bytes = 0, excess_ns = 0;
+
+    for (size_t i = 0; i < times.count; i++) {
+        struct curve_point time = times.points[i];
+
+        bytes += fmin(time.x, rules_device(rows, "core-cache"));
+        excess_ns += time.y - time_at_ns(rows, against, "round", time.x);
+    }
+    return times.count > 0 ? bytes / curve_at_least(1, excess_ns) : NAN;
+}
+
+FIGURE(snoop_rate)
+{
+    struct curve times = by_size(rows, rule->words, "plain", "round");
+
+    for (size_t i = 0; i < times.count; i++)
+        times.points[i].y -=
+            time_at_ns(rows, rule->words, "call1", times.points[i].x);
+    return held_rate(rows, times, "write+finish");
+}
+
+FIGURE(evict_rate)
+{
+    return held_rate(rows, by_size(rows, rule->words, "plain", "call3"),
+                     "read.cold.blocking");
 }
 
 static double pair_ns(const struct rows *rows, const char *pair)
@@ -229,12 +283,19 @@ const struct rule rules_link[] = {
               "small pageable writes in a backlog, by size", 12),
     TRANSFERS("staging.chunk", chunk, NULL,
               "what a pageable write's event leaves out", 0x1p20),
-    TRANSFERS("staging.write_bandwidth", cold_rate, "write",
+    TRANSFERS("staging.write_bandwidth", cold_rate, "write.cold.blocking",
               "pageable writes from beyond the CPU's cache", 6),
-    TRANSFERS("staging.read_bandwidth", cold_rate, "read",
+    TRANSFERS("staging.read_bandwidth", cold_rate, "read.cold.blocking",
               "pageable reads to beyond the CPU's cache", 10),
     TRANSFERS("staging.cached_bandwidth", cached_rate, NULL,
               "the same 2 to 8 MiB written again and again", 12),
+    TRANSFERS("staging.idle_wake", idle_wake, NULL,
+              "a pageable write and a finish, less a blocking one", 0),
+    TRANSFERS("staging.evict_rate", evict_rate,
+              "write.pageable+finish+read.pageable.blocking",
+              "reads to memory that the worker has just written from", 12),
+    TRANSFERS("host.snoop_rate", snoop_rate, "touch+write+finish",
+              "pinned writes of memory that the host has just filled", 33),
     TRANSFERS("staging.cache", cache, NULL, "where repeated writes slow down",
               0x1p24),
     {0}};

@@ -36,6 +36,11 @@ FIGURE(waits_for_flush)
     return waited(rows, "finish-after-pause");
 }
 
+FIGURE(holds_lock)
+{
+    return waited(rows, "launch-beside-read");
+}
+
 /* The most queues whose kernels took no more turns than those of one queue. NAN
  * if the experiment stopped before it found a limit or reached its end. */
 static double queues_at_once(const struct rows *rows, int depth)
@@ -109,6 +114,8 @@ const struct rule rules_queues[] = {
          .how = "it makes no difference while queues run serially"),
     RULE("driver.submit", waits_for_flush, "policy", NULL,
          "whether an unflushed kernel runs", false),
+    RULE("driver.blocking", holds_lock, "policy", NULL,
+         "whether a launch waits for another thread's blocking read", false),
     RULE("compute.concurrent_kernels", concurrent_kernels, "concurrency", NULL,
          "queues whose kernels take one turn", 16),
     RULE("processor.channels", channels, "concurrency", NULL,

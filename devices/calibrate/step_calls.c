@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+enum {
+    LINE_BYTES = 64
+};
+
 enum flag {
     EVENT = 1 << 0,
     AFTER = 1 << 1,
@@ -79,6 +83,15 @@ STEP(read_buffer)
 {
     ENQUEUE(clEnqueueReadBuffer, scene->read, (flags & BLOCKING) != 0, 0,
             scene->bytes, host_memory(scene, flags));
+}
+
+/* The host's own stores, one to each line of the cache. */
+STEP(touch)
+{
+    volatile char *memory = host_memory(scene, flags);
+
+    for (size_t i = 0; memory && i < scene->bytes; i += LINE_BYTES)
+        memory[i] = 1;
 }
 
 STEP(copy)
@@ -217,7 +230,8 @@ static struct step parse_step(const char *text)
                  {"finish", finish},    {"argument", argument},
                  {"query", query},      {"create", create},
                  {"free", release},     {"user", user_event},
-                 {"set", set},          {"callback", callback}};
+                 {"set", set},          {"callback", callback},
+                 {"touch", touch}};
     g_auto(GStrv) words = g_strsplit(text, ".", -1);
     struct step step = {0};
 

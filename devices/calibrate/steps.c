@@ -17,6 +17,7 @@ struct steps {
     struct step_scene scene;
     cl_command_queue plain, profiling, of_threads[STEPS_THREADS];
     cl_kernel ahead; /* the long kernel of a backlog */
+    double clock_ns; /* what reading the clock adds to each call */
 };
 
 struct trial {
@@ -69,6 +70,7 @@ struct steps *steps_new(struct wall *wall, size_t most_bytes)
     for (int i = 0; i < STEPS_THREADS; i++)
         steps->of_threads[i] = wall_queue(wall, 0);
     steps->ahead = wall_spin(wall, 0);
+    steps->clock_ns = WALL_MEDIAN(wall, CURVE_POINTS, WALL_NS());
     return steps;
 }
 
@@ -197,6 +199,16 @@ static double backlog_ns(const struct steps *steps, struct trial *trial)
     return round_ns(trial, steps->ahead);
 }
 
+static void leave_out_clock(struct steps_times *times, double clock_ns)
+{
+    for (size_t i = 0; i < times->count; i++) {
+        double added_ns = fmin(clock_ns, times->call_ns[i]);
+
+        times->call_ns[i] -= added_ns;
+        times->total_ns -= added_ns;
+    }
+}
+
 struct steps_times steps_time(struct steps *steps,
                               const struct steps_round *round)
 {
@@ -216,6 +228,8 @@ struct steps_times steps_time(struct steps *steps,
                            : mode == STEPS_PLAIN || mode == STEPS_PROFILED
                                ? round_ns(&trial, NULL)
                                : backlog_ns(steps, &trial);
+    if (mode == STEPS_PLAIN || mode == STEPS_PROFILED)
+        leave_out_clock(&trial.times, steps->clock_ns);
     if (is_profiled)
         read_events(&trial);
     g_clear_pointer(&trial.scene.event, clReleaseEvent);

@@ -1,6 +1,7 @@
 """What the scorers share. They need cpsim on the PATH."""
 import csv
 import sqlite3
+import statistics
 import subprocess
 import tempfile
 from contextlib import closing
@@ -28,7 +29,16 @@ def region_us(trace: Path, device: str, what_ifs: list[str]) -> float:
             return float(database.execute(REGION).fetchone()[0]) / 1e3
 
 
-def read_times(path: Path) -> dict[str, float]:
+def read_runs(path: Path) -> dict[str, list[float]]:
+    """Each application's time in each process that measured it."""
+    runs: dict[str, list[float]] = {}
     with open(path, encoding="utf-8-sig") as file:
-        return {row["scenario"]: float(row["median_us"])
-                for row in csv.DictReader(file)}
+        for row in csv.DictReader(file):
+            runs.setdefault(row["scenario"], []).append(
+                float(row["median_us"]))
+    return runs
+
+
+def read_times(path: Path) -> dict[str, float]:
+    return {name: statistics.median(times)
+            for name, times in read_runs(path).items()}

@@ -6,19 +6,7 @@ import json
 import statistics
 from pathlib import Path
 
-from regions import output_of, read_times, region_us
-
-# Its copies repay pinning only over the many rounds of the region that are
-# timed, and a recording has one.
-APPLIED = {"batch-before": ["pinned", "more-queues=1"]}
-
-
-def recorded(program: Path, name: str, folder: Path) -> Path:
-    trace = folder / f"{name}.trace"
-    if not trace.exists():
-        output_of("cpsim", "record", "-o", trace, "--", program, name)
-    output_of("cpsim", "check", trace)
-    return trace
+from regions import output_of, read_runs, region_us
 
 
 def top_advice(trace: Path, device: str) -> list[str]:
@@ -29,40 +17,38 @@ def top_advice(trace: Path, device: str) -> list[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("program", type=Path, help="build/applications/advice")
     parser.add_argument("traces", type=Path,
-                        help="a folder; the traces that it lacks are recorded")
-    parser.add_argument("times", type=Path, nargs="?",
-                        help="the times.csv of tests/applications/measure")
+                        help="a folder of NAME-before.trace.gz")
+    parser.add_argument("times", type=Path, help="the times.csv of measure")
     parser.add_argument("-d", "--device", default="h100")
-    options = parser.parse_args()
-    program, device = options.program.resolve(), options.device
-    names = output_of(program).split()
-    times = read_times(options.times) if options.times else {}
-    if times and not set(names) <= set(times):
-        raise SystemExit(f"{options.times} lacks some of the applications")
-    options.traces.mkdir(parents=True, exist_ok=True)
+    parser.add_argument("--within", type=float, metavar="PERCENT",
+                        help="fail if the mean error is greater")
+    given = parser.parse_args()
+    runs = read_runs(given.times)
     errors = []
-    print("| Application | Advice | Predicted | From the new code "
-          "| Measured | Error |\n" + "| --- " * 6 + "|")
-    for before, after in zip(names[::2], names[1::2]):
-        trace = recorded(program, before, options.traces)
-        advice = APPLIED.get(before) or top_advice(trace, device)
-        before_us = region_us(trace, device, [])
-        predicted = before_us / region_us(trace, device, advice)
-        rerecorded = before_us / region_us(
-            recorded(program, after, options.traces), device, [])
-        cells = [before.removesuffix("-before"), " + ".join(advice),
-                 f"{predicted:.3f}", f"{rerecorded:.3f}", "", ""]
-        if times:
-            measured = times[before] / times[after]
-            errors.append(abs(predicted / measured - 1))
-            cells[-2:] = f"{measured:.3f}", f"{predicted / measured - 1:+.1%}"
-        print("| " + " | ".join(cells) + " |")
-    if errors:
-        print(f"\nMean error {statistics.mean(errors):.1%}; "
-              f"{sum(error <= 0.05 for error in errors)} of {len(errors)} "
-              "within 5%")
+    print("| Application | Advice | Predicted | Measured | By process "
+          "| Error |\n" + "| --- " * 6 + "|")
+    for name in [name.removesuffix("-before") for name in runs
+                 if name.endswith("-before")]:
+        if f"{name}-after" not in runs:
+            raise SystemExit(f"{given.times} lacks {name}-after")
+        before, after = runs[f"{name}-before"], runs[f"{name}-after"]
+        trace = given.traces / f"{name}-before.trace.gz"
+        advice = top_advice(trace, given.device)
+        predicted = (region_us(trace, given.device, [])
+                     / region_us(trace, given.device, advice))
+        measured = statistics.median(before) / statistics.median(after)
+        each = [one / other for one, other in zip(before, after)]
+        errors.append(100 * abs(predicted / measured - 1))
+        print(f"| {name} | {' + '.join(advice)} | {predicted:.2f} "
+              f"| {measured:.2f} | {min(each):.2f} to {max(each):.2f} "
+              f"| {predicted / measured - 1:+.1%} |")
+    if not errors:
+        raise SystemExit(f"{given.times} has no NAME-before")
+    print(f"\nMean error {statistics.mean(errors):.1f}%; "
+          f"{sum(error <= 5 for error in errors)} of {len(errors)} within 5%")
+    if given.within is not None and statistics.mean(errors) > given.within:
+        raise SystemExit(f"the mean error is over {given.within}%")
 
 
 if __name__ == "__main__":

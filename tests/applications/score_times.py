@@ -4,7 +4,19 @@ import argparse
 import statistics
 from pathlib import Path
 
-from regions import read_times, region_us
+from regions import read_runs, read_times, region_us
+
+
+def print_noise(path: Path) -> None:
+    """What a real run would score as a prediction of the others."""
+    errors = [
+        abs(time_us / statistics.median(times[:i] + times[i + 1:]) - 1)
+        for name, times in read_runs(path).items()
+        for i, time_us in enumerate(times)
+        if len(times) > 1 and name != "empty"]
+    if errors:
+        print(f"A real process is {statistics.mean(errors):.1%} off the "
+              "others of its application")
 
 
 def main() -> None:
@@ -31,6 +43,7 @@ def main() -> None:
     print(f"{len(sizes)} applications: mean {statistics.mean(sizes):.1f}%, "
           f"median {statistics.median(sizes):.1f}%, worst {max(sizes):.0f}%, "
           f"bias {statistics.mean(errors):+.1f}%")
+    print_noise(given.times)
     if given.within is not None and statistics.mean(sizes) > given.within:
         raise SystemExit(f"the mean error is over {given.within}%")
 

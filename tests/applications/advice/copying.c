@@ -1,8 +1,6 @@
 /* Applications that spend much of their time on copies. */
 #include "tests/applications/advice/pairs.h"
 
-#define ROOT_OF(x) sqrt(1.0 + (x))
-
 /* Chunks go up, through a kernel and down, each with buffers of its own. */
 static void stream_chunks(enum form form, enum host_memory memory,
                           size_t chunks, size_t count, int steps)

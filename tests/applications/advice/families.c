@@ -1,4 +1,4 @@
 #include "tests/applications/advice/pairs.h"
 
-const struct application *const families[] = {copying_applications,
-                                              computing_applications, NULL};
+const struct application *const families[] = {
+    copying_applications, computing_applications, pageable_applications, NULL};

@@ -4,6 +4,8 @@
 
 #include "tests/applications/harness.h"
 
+#define ROOT_OF(x) sqrt(1.0 + (x))
+
 enum form {
     BEFORE,
     AFTER
@@ -16,6 +18,6 @@ enum form {
 /* clang-format on */
 
 extern const struct application copying_applications[],
-    computing_applications[];
+    computing_applications[], pageable_applications[];
 
 #endif

@@ -195,7 +195,7 @@ static bool open_processes(const char *folder, int launcher_pid,
 }
 
 static void convert(struct trace *trace, const GPtrArray *processes,
-                    const char *pose_name, struct collector *collector)
+                    struct convert_pose pose, struct collector *collector)
 {
     g_autoptr(GHashTable) devices = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) kernels = g_hash_table_new(NULL, NULL);
@@ -212,7 +212,7 @@ static void convert(struct trace *trace, const GPtrArray *processes,
     struct converter converter = {.callback_threads = callbacks,
                                   .trace = trace,
                                   .collector = collector,
-                                  .pose_name = pose_name,
+                                  .pose_name = pose.name,
                                   .device_indices = devices,
                                   .kernel_indices = kernels,
                                   .kernel_names = names,
@@ -227,9 +227,10 @@ static void convert(struct trace *trace, const GPtrArray *processes,
     converter_add_hosts(&converter);
     converter_add_sites(&converter);
     converter_steady_gaps(trace);
+    converter_scale_gaps(&converter, pose.think_scale);
 }
 
-struct trace *convert_spools(const char *folder, const char *pose_name,
+struct trace *convert_spools(const char *folder, struct convert_pose pose,
                              int launcher_pid, struct collector *collector,
                              struct convert_outcome *outcome, GError **error)
 {
@@ -242,7 +243,7 @@ struct trace *convert_spools(const char *folder, const char *pose_name,
         return NULL;
     trace = trace_new(folder);
     trace->is_recorded = true;
-    convert(trace, processes, pose_name, collector);
+    convert(trace, processes, pose, collector);
     if (trace->calls->len == TRACE_MAX_CALLS) {
         trace_add_note(
             trace, "calls past the limit of " G_STRINGIFY(TRACE_MAX_CALLS), 1);

@@ -11,9 +11,13 @@ struct convert_outcome {
     bool has_lost_records; /* a process ran out of room, or the trace did */
 };
 
-/* `pose_name` goes on each device that posed. `launcher_pid` started the
- * program. `collector` may be NULL. */
-struct trace *convert_spools(const char *folder, const char *pose_name,
+struct convert_pose {
+    const char *name;   /* goes on each device that posed */
+    double think_scale; /* its host's time for some work, over this one's */
+};
+
+/* `launcher_pid` started the program. `collector` may be NULL. */
+struct trace *convert_spools(const char *folder, struct convert_pose pose,
                              int launcher_pid, struct collector *collector,
                              struct convert_outcome *outcome, GError **error);
 

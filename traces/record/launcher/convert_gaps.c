@@ -1,5 +1,8 @@
-/* Takes out of think times what recording added to them. */
+/* Takes out of think times what recording added to them, and moves them to
+ * another CPU. */
 #include "traces/record/launcher/converter.h"
+
+#include "traces/quantity.h"
 
 /* Beyond this, a difference between passes is more likely work than misses. */
 #define MOST_MISSES_NS 3000
@@ -99,4 +102,15 @@ void converter_steady_gaps(struct trace *trace)
 {
     drop_misses(trace);
     drop_recorder(trace);
+}
+
+void converter_scale_gaps(struct converter *converter, double scale)
+{
+    for (guint i = 0; i < converter->sources->len; i++) {
+        int64_t *think_ns = &TRACE_AT(converter->trace, call, i)->think_ns;
+
+        if (!g_array_index(converter->sources, struct source, i)
+                 .record->has_slept)
+            *think_ns = (int64_t)MIN((double)*think_ns * scale, QUANTITY_MAX);
+    }
 }

@@ -151,6 +151,8 @@ void converter_add_sites(struct converter *converter);
 
 /* convert_gaps.c, for once the calls have their sites. */
 void converter_steady_gaps(struct trace *trace);
+/* Only those in which the thread did not sleep. */
+void converter_scale_gaps(struct converter *converter, double scale);
 
 /* convert_threads.c */
 /* Takes note of the calls that had returned by a date. */

@@ -7,6 +7,7 @@
 #include "traces/record/launcher/profiling.h"
 #include "traces/record/launcher/supervise.h"
 #include "traces/record/spool.h"
+#include "traces/reference.h"
 #include "traces/write.h"
 
 #include <stdio.h>
@@ -18,6 +19,8 @@ struct recording {
     struct profiling profiling;
     char *pose_figures, *pose_name;
     gboolean poses_only_on_cpu;
+    /* The posed host's, or 0; and this one's before the program ran. */
+    double pose_reference_ns, own_reference_ns;
     GStrv program, environment;
     char *folder;
     int pid;
@@ -70,6 +73,21 @@ static void report(const struct recording *recording, const struct trace *trace)
               stderr);
 }
 
+/* A machine's speed drifts with its load, so it is taken on both sides. */
+static struct convert_pose find_pose(const struct recording *recording)
+{
+    struct convert_pose pose = {recording->pose_name, 1};
+
+    if (recording->pose_reference_ns == 0)
+        return pose;
+    pose.think_scale = 2 * recording->pose_reference_ns /
+                       (recording->own_reference_ns + reference_ns());
+    fprintf(stderr,
+            "cpsim: think time is multiplied by %.2f, for the CPU of %s\n",
+            pose.think_scale, pose.name);
+    return pose;
+}
+
 static bool save(const struct recording *recording,
                  enum supervise_ending ending, GError **error)
 {
@@ -78,7 +96,7 @@ static bool save(const struct recording *recording,
     g_autoptr(Collector) collector =
         draft ? collect_new(recording->folder, draft) : NULL;
     g_autoptr(Trace) trace =
-        convert_spools(recording->folder, recording->pose_name, recording->pid,
+        convert_spools(recording->folder, find_pose(recording), recording->pid,
                        collector, &outcome, error);
 
     if (!trace)
@@ -154,6 +172,8 @@ static bool prepare(struct recording *recording, GError **error)
         return false;
     recording->folder = g_canonicalize_filename(folder, NULL);
     recording->pid = getpid();
+    if (recording->pose_reference_ns > 0)
+        recording->own_reference_ns = reference_ns();
     recording->environment = g_get_environ();
     set_variable(recording, SPOOL_FOLDER_VARIABLE, recording->folder);
     set_variable(recording, SPOOL_POSE_VARIABLE, recording->pose_figures);
@@ -180,6 +200,8 @@ int main(int argc, char **argv)
          &recording.pose_figures, NULL, NULL},
         {"pose-name", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME,
          &recording.pose_name, NULL, NULL},
+        {"pose-reference", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_DOUBLE,
+         &recording.pose_reference_ns, NULL, NULL},
         {"pose-only-cpu", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE,
          &recording.poses_only_on_cpu, NULL, NULL},
         G_OPTION_ENTRY_NULL};
