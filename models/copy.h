@@ -65,12 +65,4 @@ double copy_cache_hits(const struct device *device, uint64_t working_set_bytes);
 struct copy_plan copy_with_hits(const struct device *device,
                                 struct copy_plan plan, double hits);
 
-static inline struct copy_plan
-copy_from_working_set(const struct device *device, struct copy_plan plan,
-                      uint64_t working_set_bytes)
-{
-    return copy_with_hits(device, plan,
-                          copy_cache_hits(device, working_set_bytes));
-}
-
 #endif

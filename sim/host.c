@@ -101,6 +101,34 @@ static int64_t pay_locked(struct host_thread *thread, int64_t date_ns,
                sim_date((double)MAX(date_ns, sim->unlocked_ns) + cost_ns);
 }
 
+static bool holds_lock(const struct sim *sim, const struct trace_call *call)
+{
+    return sim->holds_lock && (call->flags & TRACE_BLOCKING) &&
+           (call->op == TRACE_READ || call->op == TRACE_WRITE);
+}
+
+/* When a blocking copy lets go of the lock is not known until it returns, so
+ * each call waits for the one before it in line. */
+static bool line_up(struct host_thread *thread, int64_t date_ns)
+{
+    struct sim *sim = thread->sim;
+    uint32_t before;
+
+    keep_step(thread, date_ns);
+    before = sim->last_locker;
+    sim->last_locker = thread->call;
+    if (before == TRACE_NONE)
+        return true;
+    if (!holds_lock(sim, TRACE_AT(sim->trace, call, before)))
+        return await_stage(thread, before, STAGE_ENQUEUED);
+    while (!sim->nodes[before].has_returned)
+        if (!await_progress(thread, before))
+            return false;
+    sim->unlocked_ns =
+        MAX(sim->unlocked_ns, sim->timeline->calls[before].returned_ns);
+    return true;
+}
+
 static int64_t pay(struct host_thread *thread, const struct trace_call *call,
                    int64_t date_ns)
 {
@@ -126,7 +154,7 @@ static bool block(struct host_thread *thread, const struct trace_call *call,
     if (awaited == TRACE_NONE)
         return true;
     /* The wait within a blocking command takes the lock again. */
-    if (is_blocking && sim->shares_lock)
+    if (is_blocking && sim->shares_lock && !holds_lock(sim, call))
         *date_ns = pay_locked(thread, *date_ns, sim->device->host.finish_ns);
     if (!await_stage(thread, awaited, STAGE_COMPLETE))
         return false;
@@ -146,7 +174,9 @@ static bool make_call(struct host_thread *thread, int64_t *date_ns)
     struct timeline_call *times = &sim->timeline->calls[index];
 
     if (!think(thread, call, date_ns) ||
-        !follow_other_threads(thread, call, date_ns))
+        !follow_other_threads(thread, call, date_ns) ||
+        (sim->holds_lock && call->queue != TRACE_NONE &&
+         !line_up(thread, *date_ns)))
         return false;
     times->called_ns = *date_ns;
     *date_ns = times->enqueued_ns = pay(thread, call, *date_ns);

@@ -8,11 +8,15 @@ void processor_receive(struct sim *sim, uint32_t index)
     const struct timeline_call *times = &sim->timeline->calls[index];
     struct node *node = &sim->nodes[index];
     struct latency latency = latency_of(sim->device, sim->trace, call);
+    double delay_ns =
+        replay_latency_ns(sim->launches, call, &latency, node->lane);
 
-    progress_charge(
-        sim, index, TIMELINE_LATENCY,
-        sim_date((double)times->start_ns +
-                 replay_latency_ns(sim->launches, call, &latency, node->lane)));
+    if (latency.lane == LATENCY_READS && !trace_is_cuda(sim->trace))
+        delay_ns += latency_short_wait_ns(
+            sim->device, node->lane, latency.lane,
+            (double)(times->start_ns - times->enqueued_ns));
+    progress_charge(sim, index, TIMELINE_LATENCY,
+                    sim_date((double)times->start_ns + delay_ns));
     if (latency.lane != LATENCY_HOST)
         node->lane = (uint8_t)latency.lane;
     heap_push(&sim->arrivals,
@@ -102,9 +106,9 @@ static double plan_job(const struct sim *sim, struct job *job)
         return sim->launches->times[job->call].alone_ns;
     }
     job->launch.work.groups = 0;
-    job->copy = copy_from_working_set(
-        sim->device, copy_plan_of(sim->device, sim->trace, call),
-        sim->working_sets[call->detail]);
+    job->copy = copy_plan_of(sim->device, sim->trace, call);
+    if (sim->copy_rates && sim->copy_rates[job->call] > 0)
+        job->copy.bytes_per_ns = sim->copy_rates[job->call];
     if (call->op == TRACE_MAP &&
         !moves_is_on_a_device(
             sim, TRACE_AT(sim->trace, transfer, call->detail)->place.buffer))

@@ -2,7 +2,7 @@
 #include "sim/sim.h"
 
 #include "models/driver.h"
-#include "models/working_sets.h"
+#include "models/host_caches.h"
 #include "sim/platform.h"
 #include "sim/state.h"
 
@@ -85,7 +85,7 @@ static void set_up(struct sim *sim, const struct sim_input *input)
                      .threads = g_new(struct host_thread, trace->threads->len),
                      .devices = g_new(struct sim_device, trace->devices->len),
                      .driver_edges = driver_edges(input->device, trace),
-                     .working_sets = working_sets_new(trace),
+                     .copy_rates = host_caches_rates(input->device, trace),
                      .channels = driver_shared_channels(input->device, trace),
                      .last_in_channel = trace_new_indices(trace->queues->len),
                      .first_unflushed = trace_new_indices(trace->queues->len),
@@ -94,6 +94,9 @@ static void set_up(struct sim *sim, const struct sim_input *input)
                      .moves = moves_new(trace)};
     sim->shares_lock = trace->threads->len > 1 &&
                        input->device->driver.has_lock && !trace_is_cuda(trace);
+    sim->holds_lock =
+        sim->shares_lock && driver_holds_lock(input->device, trace);
+    sim->last_locker = TRACE_NONE;
     /* Only in channels, flushes and callbacks does it matter which thread came
      * first. */
     sim->is_lock_step =
@@ -125,7 +128,7 @@ static void take_down(struct sim *sim)
     g_free(sim->next_in_queue);
     g_free(sim->flushed_ns);
     g_free(sim->actives_ns);
-    g_free(sim->working_sets);
+    g_free(sim->copy_rates);
     g_free(sim->channels);
     g_free(sim->last_in_channel);
     g_free(sim->first_unflushed);

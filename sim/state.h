@@ -81,7 +81,7 @@ struct sim {
     uint32_t *next_in_thread, *previous_in_queue, *next_in_queue;
     int64_t *flushed_ns;
     int64_t *actives_ns;       /* the latest enqueue before it was complete */
-    uint64_t *working_sets;    /* by transfer */
+    double *copy_rates;        /* by call; see host_caches_rates */
     uint32_t *channels;        /* by queue; NULL if none is shared */
     uint32_t *last_in_channel; /* by channel */
     uint32_t *first_unflushed; /* by queue */
@@ -93,7 +93,8 @@ struct sim {
     double wake_ns;
     int64_t active_ns;   /* the latest enqueue; only in lock step */
     int64_t unlocked_ns; /* when the latest call lets go of the driver's lock */
-    bool is_lock_step, shares_lock;
+    uint32_t last_locker; /* the last call in line for it, with holds_lock */
+    bool is_lock_step, shares_lock, holds_lock;
 };
 
 /* Recorded dates are whole nanoseconds, and stop at a limit that sim_run

@@ -18,6 +18,7 @@ static const struct {
     {"devices", test_devices},
     {"litmus", test_litmus},
     {"host", test_host},
+    {"host_memory", test_host_memory},
     {"copies", test_copies},
     {"latencies", test_latencies},
     {"kernels", test_kernels},

@@ -31,6 +31,7 @@ void test_trace(struct tally *tally);
 void test_devices(struct tally *tally);
 void test_litmus(struct tally *tally);
 void test_host(struct tally *tally);
+void test_host_memory(struct tally *tally);
 void test_copies(struct tally *tally);
 void test_latencies(struct tally *tally);
 void test_kernels(struct tally *tally);

@@ -33,10 +33,10 @@ TEST(applications_recorded_on_pocl_are_predicted_for_an_h100)
 
 TEST(applications_recorded_on_an_h100_are_replayed_for_it)
 {
-    score("tuning", "shim", 5, 63);
-    score("unseen", "shim", 7, 47);
-    score("unseen", "layer", 7, 47);
-    score("unseen", "warm", 6.5, 47);
+    score("tuning", "shim", 4, 63);
+    score("unseen", "shim", 6.6, 47);
+    score("unseen", "layer", 6.6, 47);
+    score("unseen", "warm", 5.4, 47);
 }
 
 TEST(applications_recorded_on_pocl_are_predicted_for_an_h200)
@@ -55,7 +55,7 @@ TEST(the_top_advice_gains_what_is_predicted)
     assert_contains(
         succeed(
             "python3 -B " APPLICATIONS "/score_advice.py " RECORDINGS
-            "/advice/pocl " RECORDINGS "/advice/times.csv -d %s --within 13",
+            "/advice/pocl " RECORDINGS "/advice/times.csv -d %s --within 8.5",
             calibrated(SOURCE_FOLDER "/devices/calibrate/measured/h100.csv"))
             .out,
         " of 15 within 5%");

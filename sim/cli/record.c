@@ -44,6 +44,8 @@ static bool add_pose(GPtrArray *words, const char *name, GError **error)
     g_string_append(option, device->model ? device->model : device->name);
     g_ptr_array_add(words, g_string_free(option, FALSE));
     add_option(words, "--pose-name=", device->name);
+    g_ptr_array_add(words, g_strdup_printf("--pose-reference=%.0f",
+                                           device->host.reference_ns));
     return true;
 }
 
