@@ -43,14 +43,15 @@ double copy_capacity_bytes_per_ns(const struct device *device,
 static struct copy_plan plan_route(const struct device *device,
                                    enum copy_route route, uint64_t bytes)
 {
-    struct copy_plan plan = {route, COPY_DIRECT, (double)bytes, INFINITY};
+    /* Both ways together are never less than one. */
+    double link_bytes_per_ns =
+        route == COPY_WRITE  ? device->link.write_bytes_per_ns
+        : route == COPY_READ ? device->link.read_bytes_per_ns
+                             : INFINITY;
 
-    for (enum copy_resource resource = 0; resource < COPY_RESOURCES; resource++)
-        if (copy_route_uses(route, resource))
-            plan.bytes_per_ns =
-                MIN(plan.bytes_per_ns,
-                    copy_capacity_bytes_per_ns(device, resource));
-    return plan;
+    return (struct copy_plan){
+        route, COPY_DIRECT, (double)bytes,
+        MIN(link_bytes_per_ns, device->memory.bytes_per_ns)};
 }
 
 /* The host fills one chunk while the link empties another, so the faster of the
