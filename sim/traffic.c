@@ -3,6 +3,7 @@
 #include "sim/platform.h"
 #include "traces/hash.h"
 
+#include <float.h>
 #include <string.h>
 
 #define REMEMBERED_BITS 12
@@ -111,6 +112,38 @@ static void solve(struct traffic *traffic, struct platform_flow *flows,
     memcpy((*slot)->flows + count, flows, bytes);
 }
 
+/* To the next of 8 steps between two powers of two. */
+static double round_up(double bytes_per_ns)
+{
+    const uint64_t dropped = (UINT64_C(1) << (DBL_MANT_DIG - 4)) - 1;
+    uint64_t bits;
+
+    memcpy(&bits, &bytes_per_ns, sizeof bits);
+    bits = (bits + dropped) & ~dropped;
+    memcpy(&bytes_per_ns, &bits, sizeof bits);
+    return bytes_per_ns;
+}
+
+/* What a flow wants makes no difference while it gets less. So the solver is
+ * first asked about round figures, which it has mostly met before. */
+static void share_out(struct traffic *traffic, struct platform_flow *flows,
+                      size_t count)
+{
+    struct platform_flow rounded[PLATFORM_MAX_FLOWS];
+
+    for (size_t i = 0; i < count; i++)
+        rounded[i] = (struct platform_flow){round_up(flows[i].bytes_per_ns),
+                                            flows[i].route};
+    solve(traffic, rounded, count);
+    for (size_t i = 0; i < count; i++) {
+        if (rounded[i].bytes_per_ns > flows[i].bytes_per_ns) {
+            solve(traffic, flows, count);
+            return;
+        }
+    }
+    memcpy(flows, rounded, count * sizeof *flows);
+}
+
 static void grant(struct traffic_flow *flow, double bytes_per_ns)
 {
     if (flow->granted_bytes_per_ns != bytes_per_ns)
@@ -143,7 +176,7 @@ void traffic_share(struct traffic *traffic)
         flows[count++] = flow;
     }
     if (count > 1 && is_oversubscribed(traffic, rates, count))
-        solve(traffic, rates, count);
+        share_out(traffic, rates, count);
     for (size_t i = 0; i < count; i++)
         grant(flows[i], rates[i].bytes_per_ns);
 }

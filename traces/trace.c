@@ -307,7 +307,8 @@ char *trace_describe_place(const struct trace *trace, uint32_t index)
     const struct trace_call *call = TRACE_AT(trace, call, index);
 
     if (call->site == TRACE_NONE)
-        return g_strdup_printf("line %u", call->line);
+        return g_strdup_printf("%sline %u", trace->is_recorded ? "trace " : "",
+                               call->line);
     return trace_describe_site(TRACE_AT(trace, site, call->site));
 }
 

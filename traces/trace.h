@@ -398,8 +398,8 @@ const char *trace_call_subject(const struct trace *trace,
 /* Such as "main.c:42 in step" or "solver+0x1a2b". The caller frees it. */
 char *trace_describe_site(const struct trace_site *site);
 
-/* A call's site, or else its place in the trace, as "line 7". The caller frees
- * it. */
+/* A call's site, or else its place in the trace, as "line 7" or, in a
+ * recording, "trace line 7". The caller frees it. */
 char *trace_describe_place(const struct trace *trace, uint32_t index);
 
 /* Such as "launch saxpy on q (line 7)" or, with a site, "launch saxpy on q
