@@ -36,24 +36,25 @@ static void add_call(struct summary *summary, const struct launches *launches,
         summary->wait_ns[i] += (double)waits.ns[i];
 }
 
-static void warn_of_outcome(struct summary *summary, const struct trace *trace,
-                            const struct timeline *timeline,
-                            enum timeline_outcome outcome, const char *what)
-{
-    g_autofree char *first = NULL;
-    uint64_t count = 0;
+/* The commands that had one outcome. */
+struct fate {
+    uint64_t count;
+    uint32_t first;
+};
 
-    for (uint32_t i = 0; i < trace->calls->len; i++)
-        if (timeline->calls[i].outcome == outcome &&
-            trace_is_command(TRACE_AT(trace, call, i)->op) && count++ == 0)
-            first = trace_describe_call(trace, i);
-    if (count == 1)
+static void warn_of_outcome(struct summary *summary, const struct trace *trace,
+                            struct fate fate, const char *what)
+{
+    g_autofree char *first =
+        fate.count ? trace_describe_call(trace, fate.first) : NULL;
+
+    if (fate.count == 1)
         g_ptr_array_add(summary->warnings,
                         g_strdup_printf("%s %s", first, what));
-    else if (count > 1)
+    else if (fate.count > 1)
         g_ptr_array_add(summary->warnings,
                         g_strdup_printf("%s and %" PRIu64 " more %s", first,
-                                        count - 1, what));
+                                        fate.count - 1, what));
 }
 
 static void warn_of_inference(const struct trace *trace, GPtrArray *warnings)
@@ -105,13 +106,13 @@ void summary_add_trace_warnings(const struct trace *trace, GPtrArray *warnings)
 }
 
 static void list_warnings(struct summary *summary, const struct trace *trace,
-                          const struct timeline *timeline)
+                          const struct fate *fates)
 {
     summary_add_trace_warnings(trace, summary->warnings);
-    warn_of_outcome(summary, trace, timeline, TIMELINE_NEVER_RAN,
+    warn_of_outcome(summary, trace, fates[TIMELINE_NEVER_RAN],
                     "never ran, for want of a flush or of a user event being "
                     "set");
-    warn_of_outcome(summary, trace, timeline, TIMELINE_TERMINATED,
+    warn_of_outcome(summary, trace, fates[TIMELINE_TERMINATED],
                     "got terminated by a failed user event; what follows is "
                     "implementation-defined");
     if (summary->launch_counts[LAUNCH_LEFT_OUT] > 0)
@@ -150,6 +151,7 @@ struct summary *summary_new(const struct launches *launches,
     struct summary *summary = g_new0(struct summary, 1);
     g_autofree int64_t *free_ns = g_new0(int64_t, trace->threads->len);
     struct overlap overlap = {summary, trace, order, timeline, 0, 0};
+    struct fate fates[TIMELINE_TERMINATED + 1] = {0};
     GThread *helper = NULL;
 
     summary->engines = g_array_new(FALSE, FALSE, sizeof(struct summary_engine));
@@ -164,11 +166,14 @@ struct summary *summary_new(const struct launches *launches,
         add_call(summary, launches, call, &timeline->calls[i],
                  free_ns[call->thread]);
         free_ns[call->thread] = timeline->calls[i].returned_ns;
+        if (trace_is_command(call->op) &&
+            fates[timeline->calls[i].outcome].count++ == 0)
+            fates[timeline->calls[i].outcome].first = i;
         if (call->op == TRACE_LAUNCH &&
             timeline->calls[i].outcome == TIMELINE_COMPLETE)
             summary->launch_counts[launches->times[i].source]++;
     }
-    list_warnings(summary, trace, timeline);
+    list_warnings(summary, trace, fates);
     warn_of_import(summary, launches);
     if (helper)
         g_thread_join(helper);

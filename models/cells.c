@@ -17,15 +17,6 @@ struct cell *cells_add(struct units *units, uint64_t size)
     return cell;
 }
 
-void cells_add_batch(struct cell *cell, struct batch batch)
-{
-    if (cell->count == cell->capacity) {
-        cell->capacity = 2 * cell->capacity + 4;
-        cell->batches = g_renew(struct batch, cell->batches, cell->capacity);
-    }
-    cell->batches[cell->count++] = batch;
-}
-
 static void admit(struct units *units, struct cell *cell,
                   struct units_launch *launch, uint64_t groups)
 {

@@ -51,6 +51,15 @@ static inline void cells_occupy(const struct units *units, struct cell *cell,
     cell->speed = cell->load > throughput ? throughput / cell->load : 1;
 }
 
+static inline void cells_add_batch(struct cell *cell, struct batch batch)
+{
+    if (cell->count == cell->capacity) {
+        cell->capacity = 2 * cell->capacity + 4;
+        cell->batches = g_renew(struct batch, cell->batches, cell->capacity);
+    }
+    cell->batches[cell->count++] = batch;
+}
+
 /* Counts groups of a launch as placed. */
 static inline void cells_count_placed(struct units *units,
                                       struct units_launch *launch,
@@ -66,7 +75,6 @@ static inline void cells_count_placed(struct units *units,
 
 /* cells.c. Adding a cell may move the others. */
 struct cell *cells_add(struct units *units, uint64_t size);
-void cells_add_batch(struct cell *cell, struct batch batch);
 void cells_place(struct units *units, struct units_launch *launch);
 void cells_merge_empty(struct units *units);
 

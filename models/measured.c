@@ -70,7 +70,7 @@ static struct run describe_run(const struct trace *trace,
     const struct kernel_work *work = launch->work;
     double units = (double)device->compute.units;
     double slots = units * (double)kernel_residency(&device->compute, work);
-    double resident = fmin((double)work->groups, slots);
+    double resident = MIN((double)work->groups, slots);
     struct run run = {.end_ns = (double)end_of(call),
                       .slots = resident / slots,
                       .device = trace_device_of(trace, call)};
@@ -105,12 +105,12 @@ static void credit(GPtrArray *running, double length_ns)
         const struct run *run = running->pdata[i];
 
         parts[i] = run->slots > free_slots ? free_slots / run->slots : 1;
-        free_slots = fmax(0, free_slots - run->slots);
+        free_slots = MAX(0, free_slots - run->slots);
         load += parts[i] * run->load;
     }
     for (guint i = 0; i < count; i++)
         *((struct run *)running->pdata[i])->alone_ns +=
-            length_ns * parts[i] / fmax(1, load);
+            length_ns * parts[i] / MAX(1, load);
 }
 
 static void run_until(GPtrArray *running, double from_ns, double to_ns)
@@ -119,7 +119,7 @@ static void run_until(GPtrArray *running, double from_ns, double to_ns)
         double next_ns = to_ns;
 
         for (guint i = 0; i < running->len; i++)
-            next_ns = fmin(next_ns, ((struct run *)running->pdata[i])->end_ns);
+            next_ns = MIN(next_ns, ((struct run *)running->pdata[i])->end_ns);
         credit(running, next_ns - from_ns);
         for (guint i = running->len; i-- > 0;)
             if (((struct run *)running->pdata[i])->end_ns <= next_ns)

@@ -96,7 +96,7 @@ static void route(struct sim *sim, struct job *job)
     dispatcher_submit(device->dispatcher, job);
 }
 
-static double plan_job(const struct sim *sim, struct job *job)
+static inline double plan_job(const struct sim *sim, struct job *job)
 {
     const struct trace_call *call = TRACE_AT(sim->trace, call, job->call);
 
@@ -113,7 +113,8 @@ static double plan_job(const struct sim *sim, struct job *job)
         !moves_is_on_a_device(
             sim, TRACE_AT(sim->trace, transfer, call->detail)->place.buffer))
         job->copy.bytes = 0;
-    job->copy = replay_copy(sim->launches, job->call, job->copy);
+    if (sim->launches->copies_ns)
+        job->copy = replay_copy(sim->launches, job->call, job->copy);
     return copy_time_ns(job->copy);
 }
 

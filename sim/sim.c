@@ -70,15 +70,15 @@ static void add_actors(struct sim *sim)
     sim->processor = agenda_add_engine(sim->agenda, &processor_engine, sim);
 }
 
-static void set_up(struct sim *sim, const struct sim_input *input)
+struct sim *sim_new(const struct sim_input *input)
 {
     const struct trace *trace = input->trace;
+    struct sim *sim = g_new(struct sim, 1);
 
     *sim =
         (struct sim){.trace = trace,
                      .order = input->order,
                      .device = input->device,
-                     .launches = input->launches,
                      .timeline = timeline_new(trace),
                      .agenda = agenda_new(input->is_lock_step),
                      .nodes = g_new(struct node, trace->calls->len),
@@ -90,7 +90,6 @@ static void set_up(struct sim *sim, const struct sim_input *input)
                      .last_in_channel = trace_new_indices(trace->queues->len),
                      .first_unflushed = trace_new_indices(trace->queues->len),
                      .first_woken = TRACE_NONE,
-                     .wake_ns = replay_wake_ns(input->launches),
                      .moves = moves_new(trace)};
     sim->shares_lock = trace->threads->len > 1 &&
                        input->device->driver.has_lock && !trace_is_cuda(trace);
@@ -107,10 +106,13 @@ static void set_up(struct sim *sim, const struct sim_input *input)
     add_actors(sim);
     start_nodes(sim);
     add_optional_state(sim);
+    return sim;
 }
 
-static void take_down(struct sim *sim)
+void sim_free(struct sim *sim)
 {
+    if (!sim)
+        return;
     for (guint i = 0; i < sim->trace->devices->len; i++) {
         traffic_free(sim->devices[i].traffic);
         dispatcher_free(sim->devices[i].dispatcher);
@@ -132,21 +134,23 @@ static void take_down(struct sim *sim)
     g_free(sim->channels);
     g_free(sim->last_in_channel);
     g_free(sim->first_unflushed);
+    timeline_free(sim->timeline);
+    g_free(sim);
 }
 
-static bool check_buffers(const struct sim_input *input, GError **error)
+static bool check_buffers(const struct sim *sim, GError **error)
 {
-    const struct device *device = input->device;
+    const struct device *device = sim->device;
 
-    for (guint i = 0; i < input->trace->buffers->len; i++) {
-        const struct trace_buffer *buffer = TRACE_AT(input->trace, buffer, i);
+    for (guint i = 0; i < sim->trace->buffers->len; i++) {
+        const struct trace_buffer *buffer = TRACE_AT(sim->trace, buffer, i);
 
         if (buffer->bytes > device->memory.bytes &&
             !(buffer->flags & TRACE_HOST_ALLOCATED))
             return FAIL(error,
                         "%s: buffer %s does not fit %s: it holds %s, but "
                         "memory.size is %s",
-                        input->trace->path, buffer->name, device->name,
+                        sim->trace->path, buffer->name, device->name,
                         quantity_format_size(buffer->bytes).text,
                         quantity_format_size(device->memory.bytes).text);
     }
@@ -168,16 +172,23 @@ static bool find_makespan(const struct sim *sim, GError **error)
                 sim->trace->path);
 }
 
+struct timeline *sim_finish(struct sim *sim, const struct launches *launches,
+                            GError **error)
+{
+    struct timeline *timeline = NULL;
+
+    sim->launches = launches;
+    sim->wake_ns = replay_wake_ns(launches);
+    if (check_buffers(sim, error) && platform_start(error)) {
+        agenda_run(sim->agenda);
+        if (deadlock_check(sim, error) && find_makespan(sim, error))
+            timeline = g_steal_pointer(&sim->timeline);
+    }
+    sim_free(sim);
+    return timeline;
+}
+
 struct timeline *sim_run(const struct sim_input *input, GError **error)
 {
-    struct sim sim;
-
-    if (!check_buffers(input, error) || !platform_start(error))
-        return NULL;
-    set_up(&sim, input);
-    agenda_run(sim.agenda);
-    if (!deadlock_check(&sim, error) || !find_makespan(&sim, error))
-        g_clear_pointer(&sim.timeline, timeline_free);
-    take_down(&sim);
-    return sim.timeline;
+    return sim_finish(sim_new(input), input->launches, error);
 }

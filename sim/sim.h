@@ -19,4 +19,11 @@ struct sim_input {
 /* Fails on a deadlock, and says which calls wait for which. */
 struct timeline *sim_run(const struct sim_input *input, GError **error);
 
+/* sim_run in two steps. The first does without the launches, and any thread may
+ * take it. The second frees `sim`. */
+struct sim *sim_new(const struct sim_input *input);
+struct timeline *sim_finish(struct sim *sim, const struct launches *launches,
+                            GError **error);
+void sim_free(struct sim *sim);
+
 #endif

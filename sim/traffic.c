@@ -19,7 +19,7 @@ struct solution {
 struct traffic {
     const struct device *device;
     double capacities[COPY_RESOURCES];
-    bool uses[COPY_RESOURCES][COPY_ROUTES];
+    double uses[COPY_ROUTES][COPY_RESOURCES]; /* 1 or 0 */
     struct traffic_flow *flows[PLATFORM_MAX_FLOWS];
     size_t count;
     struct solution *solutions[1 << REMEMBERED_BITS]; /* by a hash */
@@ -35,7 +35,7 @@ struct traffic *traffic_new(const struct device *device)
         traffic->capacities[resource] =
             copy_capacity_bytes_per_ns(device, resource);
         for (enum copy_route route = 0; route < COPY_ROUTES; route++)
-            traffic->uses[resource][route] = copy_route_uses(route, resource);
+            traffic->uses[route][resource] = copy_route_uses(route, resource);
     }
     return traffic;
 }
@@ -67,19 +67,16 @@ void traffic_remove(struct traffic *traffic, struct traffic_flow *flow)
 static bool is_oversubscribed(const struct traffic *traffic,
                               const struct platform_flow *flows, size_t count)
 {
-    double demands[COPY_ROUTES] = {0};
+    double demands[COPY_RESOURCES] = {0};
 
     for (size_t i = 0; i < count; i++)
-        demands[flows[i].route] += flows[i].bytes_per_ns;
-    for (enum copy_resource resource = 0; resource < COPY_RESOURCES;
-         resource++) {
-        double demand = 0;
-
-        for (enum copy_route route = 0; route < COPY_ROUTES; route++)
-            demand += traffic->uses[resource][route] ? demands[route] : 0;
-        if (demand > traffic->capacities[resource])
+        for (enum copy_resource resource = 0; resource < COPY_RESOURCES;
+             resource++)
+            demands[resource] +=
+                traffic->uses[flows[i].route][resource] * flows[i].bytes_per_ns;
+    for (enum copy_resource resource = 0; resource < COPY_RESOURCES; resource++)
+        if (demands[resource] > traffic->capacities[resource])
             return true;
-    }
     return false;
 }
 

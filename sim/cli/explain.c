@@ -64,7 +64,7 @@ static bool find_call(const struct trace *trace, const char *word,
 static bool conclude(const struct request *request, struct scene *scene,
                      uint32_t call, GError **error)
 {
-    g_autoptr(Timeline) timeline = sim_run(&scene->input, error);
+    g_autoptr(Timeline) timeline = scene_simulate(scene, error);
     g_autoptr(Explanation) explanation =
         timeline
             ? explanation_new(scene->launches, scene->order, timeline, error)

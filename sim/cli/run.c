@@ -49,7 +49,7 @@ static bool simulate(const struct request *request, GStrv words, GError **error)
     g_auto(Scene) scene = {0};
     g_autoptr(Timeline) timeline = scene_load(&scene, &request->target, words,
                                               !request->storage.is_off, error)
-                                       ? sim_run(&scene.input, error)
+                                       ? scene_simulate(&scene, error)
                                        : NULL;
 
     return timeline && conclude(request, &scene, timeline, error);

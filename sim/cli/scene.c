@@ -2,9 +2,15 @@
 
 #include "analysis/range.h"
 
-static void *find_order(void *trace)
+/* All that can be done while the launches are planned. */
+static void *prepare(void *data)
 {
-    return order_new(trace);
+    struct scene *scene = data;
+
+    scene->order = order_new(scene->trace);
+    scene->input = (struct sim_input){scene->trace, scene->order, scene->device,
+                                      NULL, false};
+    return sim_new(&scene->input);
 }
 
 static void *find_races(void *data)
@@ -17,7 +23,7 @@ static void *find_races(void *data)
 bool scene_load(struct scene *scene, const struct target *target, GStrv words,
                 bool with_hash, GError **error)
 {
-    GThread *orderer;
+    GThread *helper;
 
     scene->device = target_load(target, words, error);
     if (scene->device)
@@ -25,13 +31,12 @@ bool scene_load(struct scene *scene, const struct target *target, GStrv words,
             target_read_trace(target, scene->device, *words, with_hash, error);
     if (!scene->trace)
         return false;
-    orderer = g_thread_new("order", find_order, scene->trace);
+    helper = g_thread_new("prepare", prepare, scene);
     scene->launches = launches_new(scene->device, scene->trace, error);
-    scene->order = g_thread_join(orderer);
+    scene->sim = g_thread_join(helper);
     if (!scene->launches)
         return false;
-    scene->input = (struct sim_input){scene->trace, scene->order, scene->device,
-                                      scene->launches, false};
+    scene->input.launches = scene->launches;
     scene->checker = g_thread_new("races", find_races, scene);
     return true;
 }
@@ -40,10 +45,16 @@ void scene_clear(struct scene *scene)
 {
     if (scene->checker)
         findings_free(g_thread_join(scene->checker));
+    sim_free(scene->sim);
     order_free(scene->order);
     launches_free(scene->launches);
     trace_free(scene->trace);
     device_free(scene->device);
+}
+
+struct timeline *scene_simulate(struct scene *scene, GError **error)
+{
+    return sim_finish(g_steal_pointer(&scene->sim), scene->launches, error);
 }
 
 void scene_warn(struct scene *scene, const struct timeline *timeline,

@@ -12,6 +12,7 @@ struct scene {
     struct launches *launches;
     struct order *order;
     struct sim_input input; /* which borrows those */
+    struct sim *sim;
     /* The search for races needs no times, so it runs beside the simulation. */
     GThread *checker;
 };
@@ -22,6 +23,9 @@ bool scene_load(struct scene *scene, const struct target *target, GStrv words,
 void scene_clear(struct scene *scene);
 typedef struct scene Scene;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scene, scene_clear)
+
+/* Only once. */
+struct timeline *scene_simulate(struct scene *scene, GError **error);
 
 /* Adds warnings of races, and of the range of an imported trace. Only once. */
 void scene_warn(struct scene *scene, const struct timeline *timeline,
