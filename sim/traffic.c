@@ -9,6 +9,7 @@
 #define REMEMBERED_BITS 12
 /* The solver takes rates near its precision for zero. */
 #define LEAST_SOLVED_BYTES_PER_NS 1e-6
+#define SOLVER_PRECISION 1e-9
 
 /* Loops meet the same flows again and again. */
 struct solution {
@@ -64,10 +65,13 @@ void traffic_remove(struct traffic *traffic, struct traffic_flow *flow)
     traffic->count = kept;
 }
 
-static bool is_oversubscribed(const struct traffic *traffic,
-                              const struct platform_flow *flows, size_t count)
+/* A bit for each route that crosses an oversubscribed resource. */
+static unsigned contended_routes(const struct traffic *traffic,
+                                 const struct platform_flow *flows,
+                                 size_t count)
 {
     double demands[COPY_RESOURCES] = {0};
+    unsigned routes = 0;
 
     for (size_t i = 0; i < count; i++)
         for (enum copy_resource resource = 0; resource < COPY_RESOURCES;
@@ -75,9 +79,12 @@ static bool is_oversubscribed(const struct traffic *traffic,
             demands[resource] +=
                 traffic->uses[flows[i].route][resource] * flows[i].bytes_per_ns;
     for (enum copy_resource resource = 0; resource < COPY_RESOURCES; resource++)
-        if (demands[resource] > traffic->capacities[resource])
-            return true;
-    return false;
+        for (enum copy_route route = 0;
+             route < COPY_ROUTES &&
+             demands[resource] > traffic->capacities[resource];
+             route++)
+            routes |= traffic->uses[route][resource] > 0 ? 1U << route : 0;
+    return routes;
 }
 
 static size_t hash_flows(const struct platform_flow *flows, size_t count)
@@ -109,10 +116,10 @@ static void solve(struct traffic *traffic, struct platform_flow *flows,
     memcpy((*slot)->flows + count, flows, bytes);
 }
 
-/* To the next of 8 steps between two powers of two. */
+/* To a power of two, by carrying out of the mantissa. */
 static double round_up(double bytes_per_ns)
 {
-    const uint64_t dropped = (UINT64_C(1) << (DBL_MANT_DIG - 4)) - 1;
+    const uint64_t dropped = (UINT64_C(1) << (DBL_MANT_DIG - 1)) - 1;
     uint64_t bits;
 
     memcpy(&bits, &bytes_per_ns, sizeof bits);
@@ -121,8 +128,52 @@ static double round_up(double bytes_per_ns)
     return bytes_per_ns;
 }
 
-/* What a flow wants makes no difference while it gets less. So the solver is
- * first asked about round figures, which it has mostly met before. */
+static bool is_less(double rate, double other)
+{
+    return rate < other * (1 - SOLVER_PRECISION);
+}
+
+/* Turns the solution for higher demands into that for `wanted`. What flows got
+ * in excess goes equally to the kernels that are short of memory bandwidth.
+ * False where that would not be the max-min share. */
+static bool return_excess(struct platform_flow *got,
+                          const struct platform_flow *wanted, size_t count)
+{
+    double excess = 0, link_excess = 0, kernels_level = 0, copies_level = 0;
+    unsigned short_kernels = 0;
+
+    for (size_t i = 0; i < count; i++) {
+        double rate = got[i].bytes_per_ns, demand = wanted[i].bytes_per_ns;
+        bool is_kernel = got[i].route == COPY_ON_DEVICE;
+
+        if (is_less(demand, rate))
+            *(is_kernel ? &excess : &link_excess) += rate - demand;
+        if (!is_less(rate, demand)) {
+            got[i].bytes_per_ns = demand;
+        } else if (is_kernel) {
+            kernels_level = rate;
+            short_kernels++;
+        } else {
+            copies_level = MAX(copies_level, rate);
+        }
+    }
+    if (excess + link_excess == 0)
+        return true;
+    if (copies_level > 0 &&
+        (link_excess > 0 || !is_less(copies_level, kernels_level)))
+        return false;
+    for (size_t i = 0; i < count && short_kernels > 0; i++) {
+        if (got[i].route == COPY_ON_DEVICE &&
+            got[i].bytes_per_ns < wanted[i].bytes_per_ns)
+            got[i].bytes_per_ns += (excess + link_excess) / short_kernels;
+        if (got[i].bytes_per_ns > wanted[i].bytes_per_ns)
+            return false;
+    }
+    return true;
+}
+
+/* A call of the solver takes as long as ten commands. So it is first asked
+ * about round figures, which it has mostly met before. */
 static void share_out(struct traffic *traffic, struct platform_flow *flows,
                       size_t count)
 {
@@ -132,13 +183,10 @@ static void share_out(struct traffic *traffic, struct platform_flow *flows,
         rounded[i] = (struct platform_flow){round_up(flows[i].bytes_per_ns),
                                             flows[i].route};
     solve(traffic, rounded, count);
-    for (size_t i = 0; i < count; i++) {
-        if (rounded[i].bytes_per_ns > flows[i].bytes_per_ns) {
-            solve(traffic, flows, count);
-            return;
-        }
-    }
-    memcpy(flows, rounded, count * sizeof *flows);
+    if (return_excess(rounded, flows, count))
+        memcpy(flows, rounded, count * sizeof *flows);
+    else
+        solve(traffic, flows, count);
 }
 
 static void grant(struct traffic_flow *flow, double bytes_per_ns)
@@ -152,8 +200,8 @@ void traffic_share(struct traffic *traffic)
 {
     struct platform_flow rates[PLATFORM_MAX_FLOWS];
     struct traffic_flow *flows[PLATFORM_MAX_FLOWS];
-    size_t count = 0;
-    unsigned staged = 0;
+    size_t count = 0, contended = 0;
+    unsigned staged = 0, routes;
 
     for (size_t i = 0; i < traffic->count; i++)
         staged += traffic->flows[i]->is_staged;
@@ -172,8 +220,17 @@ void traffic_share(struct traffic *traffic)
         rates[count] = (struct platform_flow){wanted, flow->route};
         flows[count++] = flow;
     }
-    if (count > 1 && is_oversubscribed(traffic, rates, count))
-        share_out(traffic, rates, count);
-    for (size_t i = 0; i < count; i++)
+    routes = count > 1 ? contended_routes(traffic, rates, count) : 0;
+    for (size_t i = 0; i < count; i++) {
+        if (routes & (1U << rates[i].route)) {
+            rates[contended] = rates[i];
+            flows[contended++] = flows[i];
+        } else {
+            grant(flows[i], rates[i].bytes_per_ns);
+        }
+    }
+    if (contended > 0)
+        share_out(traffic, rates, contended);
+    for (size_t i = 0; i < contended; i++)
         grant(flows[i], rates[i].bytes_per_ns);
 }

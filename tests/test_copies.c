@@ -2,6 +2,8 @@
  * 100 us. */
 #include "tests/support.h"
 
+#include "sim/traffic.h"
+
 #define OBJECTS                                                                \
     "queue q out-of-order\nbuffer x size=1MB\nbuffer y size=1MB\nkernel k "    \
     "time=100us\n"
@@ -195,6 +197,103 @@ TEST(a_buffer_that_cannot_fit_is_refused)
         "buffer x does not fit h100: it holds 100GiB, but memory.size is");
 }
 
+enum {
+    MOST_FLOWS = 7
+};
+
+struct sharing {
+    const struct device *device;
+    struct agenda_actor *actor;
+    double worst_error;
+    int limited;
+};
+
+static bool is_full(const struct device *device,
+                    const struct traffic_flow *flows, int count,
+                    enum copy_resource resource)
+{
+    double sum = 0;
+
+    for (int i = 0; i < count; i++)
+        sum += copy_route_uses(flows[i].route, resource)
+                   ? flows[i].granted_bytes_per_ns
+                   : 0;
+    return sum > copy_capacity_bytes_per_ns(device, resource) - 1e-9;
+}
+
+/* Max-min sharing by its definition: all flows grow together, in small steps.
+ */
+static void grow_flows(const struct device *device, struct traffic_flow *flows,
+                       int count)
+{
+    for (bool has_grown = true; has_grown;) {
+        bool grows[MOST_FLOWS];
+
+        for (int i = 0; i < count; i++) {
+            grows[i] =
+                flows[i].granted_bytes_per_ns < flows[i].wanted_bytes_per_ns;
+            for (enum copy_resource j = 0; j < COPY_RESOURCES; j++)
+                grows[i] &= !copy_route_uses(flows[i].route, j) ||
+                            !is_full(device, flows, count, j);
+        }
+        has_grown = false;
+        for (int i = 0; i < count; i++) {
+            flows[i].granted_bytes_per_ns += grows[i] ? 0.005 : 0;
+            has_grown |= grows[i];
+        }
+    }
+}
+
+static void share_random_flows(void *data)
+{
+    struct sharing *sharing = data;
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    struct traffic *traffic = traffic_new(sharing->device);
+
+    for (int round = 0; round < 400; round++) {
+        struct traffic_flow flows[MOST_FLOWS], expected[MOST_FLOWS];
+        int count = g_rand_int_range(random, 2, MOST_FLOWS + 1);
+
+        for (int i = 0; i < count; i++) {
+            enum copy_route route = MIN(g_rand_int(random) % 4, COPY_ON_DEVICE);
+
+            expected[i] = flows[i] = (struct traffic_flow){
+                sharing->actor, route,
+                g_rand_double_range(random, 0.5,
+                                    route == COPY_ON_DEVICE ? 30 : 10),
+                0, false};
+            traffic_add(traffic, &flows[i]);
+        }
+        traffic_share(traffic);
+        grow_flows(sharing->device, expected, count);
+        for (int i = 0; i < count; i++) {
+            sharing->worst_error = MAX(sharing->worst_error,
+                                       ABS(flows[i].granted_bytes_per_ns -
+                                           expected[i].granted_bytes_per_ns));
+            sharing->limited +=
+                flows[i].granted_bytes_per_ns < flows[i].wanted_bytes_per_ns;
+            traffic_remove(traffic, &flows[i]);
+        }
+    }
+    traffic_free(traffic);
+}
+
+TEST(remembered_solutions_give_any_flows_their_max_min_shares)
+{
+    struct sharing sharing = {
+        simulate(PLAIN " memory.bandwidth=30GB/s link.duplex=0.7", "queue q\n")
+            ->device,
+        NULL, 0, 0};
+    struct agenda *agenda = agenda_new(false);
+
+    sharing.actor = agenda_add(agenda, "test", share_random_flows, &sharing);
+    agenda_wake(sharing.actor, 0);
+    agenda_run(agenda);
+    agenda_free(agenda);
+    assert_true(sharing.limited > 400);
+    assert_near(sharing.worst_error, 0, 0.04);
+}
+
 void test_copies(struct tally *tally)
 {
     const struct CMUnitTest tests[] = {
@@ -212,6 +311,8 @@ void test_copies(struct tally *tally)
         cmocka_unit_test(a_migration_moves_ahead_of_need),
         cmocka_unit_test(ideal_takes_what_each_would_alone_on_h100),
         cmocka_unit_test(a_buffer_that_cannot_fit_is_refused),
+        cmocka_unit_test(
+            remembered_solutions_give_any_flows_their_max_min_shares),
     };
 
     RUN_TESTS(tally, tests);
