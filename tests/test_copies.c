@@ -255,7 +255,7 @@ static void share_random_flows(void *data)
         int count = g_rand_int_range(random, 2, MOST_FLOWS + 1);
 
         for (int i = 0; i < count; i++) {
-            enum copy_route route = MIN(g_rand_int(random) % 4, COPY_ON_DEVICE);
+            enum copy_route route = g_rand_int(random) % COPY_ROUTES;
 
             expected[i] = flows[i] = (struct traffic_flow){
                 sharing->actor, route,

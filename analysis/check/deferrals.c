@@ -4,6 +4,8 @@
 #define MAX_JOINED_NODES 1
 #define MAX_STEPS 128
 #define STEPS_OF_A_JOIN 8
+/* The calls that a search visits, if it may give up. */
+#define MAX_VISITS 16
 
 struct deferrals {
     GArray *sources;
@@ -96,7 +98,7 @@ bool deferrals_find(struct precedence *precedence, uint32_t command)
     struct deferrals *deferrals = precedence->deferrals;
     GArray *queue = precedence->stack;
     uint32_t call = precedence->current;
-    bool is_found = false;
+    bool may_give_up = precedence->options.may_give_up, is_found = false;
 
     if (catch_up_if_dear(precedence))
         return is_in_clock(precedence, command, call);
@@ -106,7 +108,7 @@ bool deferrals_find(struct precedence *precedence, uint32_t command)
              i++) {
             uint32_t from = source_of(deferrals, call, i);
 
-            deferrals->steps++;
+            deferrals->steps += !may_give_up;
             if (from < command || deferrals->marks[from] == deferrals->searches)
                 continue;
             deferrals->marks[from] = deferrals->searches;
@@ -114,7 +116,8 @@ bool deferrals_find(struct precedence *precedence, uint32_t command)
             if (!is_found && precedence->nodes[from].defers)
                 g_array_append_val(queue, from);
         }
-        if (is_found || next == queue->len)
+        if (is_found || next == queue->len ||
+            (may_give_up && next == MAX_VISITS))
             break;
     }
     g_array_set_size(queue, 0);

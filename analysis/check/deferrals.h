@@ -2,7 +2,8 @@
  * costs as much as the graph is wide, while most questions are about a call's
  * near prerequisites. So once joins grow dear, a command of an out-of-order
  * queue only lists its events, and questions search back through such lists. If
- * that grows dear too, the joins are made after all. The answers are the same.
+ * that grows dear too, the joins are made after all. The answers are the same,
+ * unless searches may give up.
  *
  * Every clock that has a command still has all that is before it. */
 #ifndef ANALYSIS_CHECK_DEFERRALS_H

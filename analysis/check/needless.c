@@ -143,7 +143,8 @@ static void judge_all(const struct check *check, const struct review *review)
 {
     g_autoptr(Precedence) precedence = precedence_new(
         check->trace, check->order,
-        (struct precedence_options){NULL, check->has_early_writes, true});
+        (struct precedence_options){.has_early_writes = check->has_early_writes,
+                                    .judges_lists = true});
     struct precedence_step step;
 
     while (precedence_next(precedence, &step)) {

@@ -14,6 +14,9 @@ struct precedence_options {
      */
     bool has_early_writes;
     bool judges_lists; /* see struct precedence_step */
+    /* In a wide graph of events, precedence_is_before may give up and say no,
+     * which keeps the walk linear. */
+    bool may_give_up;
 };
 
 struct precedence *precedence_new(const struct trace *trace,

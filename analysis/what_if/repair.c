@@ -107,8 +107,10 @@ struct plan_repairs plan_repair(struct plan *plan)
             shorten_list(plan, i);
     loose.calls = plan->edited;
     order = order_new(&loose);
-    precedence = precedence_new(
-        &loose, order, (struct precedence_options){.additions = additions});
+    precedence =
+        precedence_new(&loose, order,
+                       (struct precedence_options){.additions = additions,
+                                                   .may_give_up = true});
     while (precedence_next(precedence, &step)) {
         add_missing(plan, precedence, step.call, plan->dependencies, events);
         if (trace_blocks_host(plan_edited(plan, step.call)))
