@@ -104,6 +104,18 @@ TEST(sub_buffers_and_rectangles_race_only_where_they_share_bytes)
           "error race 1-3");
 }
 
+TEST(a_rectangle_stands_only_for_an_earlier_one_of_its_own_shape)
+{
+    FINDS(
+        "write I x region=8x4 row-pitch=16; write I x region=8x4 row-pitch=16; "
+        "write O x bytes=1; finish I",
+        "error race 2-3");
+    FINDS(
+        "write I x region=8x4 row-pitch=16; write I x region=4x5 row-pitch=13; "
+        "write O x offset=7 bytes=1; finish I",
+        "error race 1-3");
+}
+
 TEST(copies_race_in_host_memory_too)
 {
     FINDS("read O x host=0; write O y host=4KiB; finish O", "error race 1-2");
@@ -399,6 +411,8 @@ void test_check(struct tally *tally)
         cmocka_unit_test(a_poll_is_no_synchronisation),
         cmocka_unit_test(
             sub_buffers_and_rectangles_race_only_where_they_share_bytes),
+        cmocka_unit_test(
+            a_rectangle_stands_only_for_an_earlier_one_of_its_own_shape),
         cmocka_unit_test(copies_race_in_host_memory_too),
         cmocka_unit_test(
             kernels_race_for_certain_only_if_their_footprints_must_meet),

@@ -44,6 +44,28 @@ TEST(more_queues_overlap_copies_with_kernels)
     assert_int_equal(time_us("--what-if out-of-order", program), 400);
 }
 
+/* So wide that the rewrite gives up on finding which events are needless. */
+TEST(a_wide_task_graph_gets_no_race_out_of_order)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    g_autoptr(GString) program =
+        g_string_new("queue q\nkernel t time=1us access=rrb\n");
+
+    for (int i = 0; i < 600; i++)
+        g_string_append_printf(program, "buffer t%d size=4KiB\n", i);
+    for (int i = 0; i < 6000; i++) {
+        int first = g_rand_int_range(random, 0, 600),
+            second = g_rand_int_range(random, 0, 600);
+
+        g_string_append_printf(program, "launch q t args=t%d,t%d,t%d\n", first,
+                               second, g_rand_int_range(random, 0, 600));
+    }
+    assert_true(time_us("--what-if out-of-order",
+                        format("%sfinish q\n", program->str)) < 600);
+    assert_contains(succeed("cpsim check new.trace").out,
+                    "0 errors, 0 warnings");
+}
+
 TEST(a_write_stays_behind_the_read_that_fills_its_memory)
 {
     const char *program = "queue q\n" TWO_CHUNKS("", "0");
@@ -329,6 +351,7 @@ void test_what_if(struct tally *tally)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(more_queues_overlap_copies_with_kernels),
+        cmocka_unit_test(a_wide_task_graph_gets_no_race_out_of_order),
         cmocka_unit_test(a_write_stays_behind_the_read_that_fills_its_memory),
         cmocka_unit_test(
             markers_keep_the_order_of_the_data_and_a_swap_does_not),

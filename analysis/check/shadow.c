@@ -58,6 +58,8 @@ struct search {
     struct memory *memory;
     struct cuts_range range;
     bool replaces; /* it writes all of its range, for all that is known */
+    bool writes_rectangle;       /* with gaps, so it replaces only its like */
+    struct access_extent extent; /* of that */
     bool has_ended;
     uint64_t steps;
 };
@@ -154,6 +156,22 @@ static void bear_witness(const struct search *search, struct side *side,
     }
 }
 
+static bool is_rewritten(const struct search *search,
+                         const struct access *earlier)
+{
+    const struct access_extent *own = &search->extent;
+    struct access_extent other;
+
+    if (!search->writes_rectangle)
+        return false;
+    other = access_extent_of(search->shadow->trace, earlier);
+    return other.from_bytes == own->from_bytes &&
+           other.width_bytes == own->width_bytes && other.rows == own->rows &&
+           other.slices == own->slices &&
+           other.row_pitch_bytes == own->row_pitch_bytes &&
+           other.slice_pitch_bytes == own->slice_pitch_bytes;
+}
+
 /* Returns whether the search comes after all of the list. */
 static bool search_list(struct search *search, struct side *side, bool drops)
 {
@@ -180,7 +198,7 @@ static bool search_list(struct search *search, struct side *side, bool drops)
         search->has_ended = verdict == SHADOW_ENOUGH;
         if (verdict != SHADOW_ORDERED) {
             unordered = link;
-        } else if (drops) {
+        } else if (drops || is_rewritten(search, &entry->access)) {
             *link = entry->next;
             entry->next = shadow->first_free;
             shadow->first_free = index;
@@ -323,7 +341,10 @@ static bool aim(struct search *search)
     if (!access->writes && (extent.to_bytes <= cuts->written_from_bytes ||
                             extent.from_bytes >= cuts->written_to_bytes))
         return false;
-    search->replaces &= !access_extent_has_gaps(&extent);
+    search->extent = extent;
+    search->writes_rectangle =
+        access->writes && access_extent_has_gaps(&extent);
+    search->replaces &= !search->writes_rectangle;
     return is_whole ||
            (cuts_find(cuts, &extent, access->writes, &search->range) &&
             search->range.from < search->range.to);
