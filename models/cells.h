@@ -30,6 +30,8 @@ struct units {
     /* The launch that last found too little room. What was worked out for it
      * still holds, where no groups have ended. */
     const struct units_launch *held;
+    double slots[UNITS_RESOURCES]; /* of an empty pool, for that launch */
+    uint64_t crowded_steps;
     bool is_pooled;
 };
 

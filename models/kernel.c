@@ -15,19 +15,6 @@ uint64_t kernel_residency(const struct device_compute *compute,
                        &work->footprint);
 }
 
-double kernel_slots_blocked(const struct device_compute *compute,
-                            const struct kernel_work *resident,
-                            const struct kernel_work *placed)
-{
-    uint64_t residency = kernel_residency(compute, resident);
-    struct kernel_footprint full = {0};
-
-    kernel_occupy(&full, &resident->footprint, residency);
-    return (double)(kernel_residency(compute, placed) -
-                    kernel_room(compute, &full, &placed->footprint)) /
-           (double)residency;
-}
-
 const char *kernel_scarcest(const struct device_compute *compute,
                             const struct kernel_work *work)
 {
@@ -179,7 +166,7 @@ void kernel_spread_time(const struct device *device, struct kernel_work *work,
 {
     uint64_t slots =
         device->compute.units * kernel_residency(&device->compute, work);
-    uint64_t waves = divide_up(work->groups, slots);
+    uint64_t waves = divide_up(work->groups, MAX(1, slots));
     uint64_t most_waves = (uint64_t)fmax(1, time_ns / KERNEL_SHORTEST_GROUP_NS);
 
     *work = (struct kernel_work){

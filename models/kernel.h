@@ -81,12 +81,6 @@ static inline void kernel_occupy(struct kernel_footprint *used,
     used->local_bytes += count * group->local_bytes;
 }
 
-/* How many groups of `placed` each group of `resident` keeps out, on a unit
- * that is full of those. */
-double kernel_slots_blocked(const struct device_compute *compute,
-                            const struct kernel_work *resident,
-                            const struct kernel_work *placed);
-
 /* How many of its groups fit on an empty unit. */
 uint64_t kernel_residency(const struct device_compute *compute,
                           const struct kernel_work *work);

@@ -22,22 +22,64 @@ static bool join_latest(struct cell *pool, struct batch batch)
     return true;
 }
 
+struct amounts {
+    uint64_t of[UNITS_RESOURCES];
+};
+
+static struct amounts amounts_of(const struct kernel_footprint *footprint)
+{
+    return (struct amounts){{footprint->groups, footprint->items,
+                             footprint->registers, footprint->local_bytes}};
+}
+
+/* Resource by resource: how many groups of a launch fit a unit, and how many of
+ * those each resident group keeps out on a unit that is full of its kind. */
+static void weigh(struct units *units, struct units_launch *launch)
+{
+    const struct device_compute *compute = units->compute;
+    struct amounts all = {{compute->groups_per_unit, compute->items_per_unit,
+                           compute->registers_per_unit,
+                           compute->local_per_unit_bytes}};
+    struct amounts needs = amounts_of(&launch->work.footprint);
+    uint64_t fits[UNITS_RESOURCES];
+
+    for (int i = 0; i < UNITS_RESOURCES; i++) {
+        fits[i] =
+            needs.of[i] ? all.of[i] / needs.of[i] : compute->groups_per_unit;
+        units->slots[i] = (double)fits[i] * (double)compute->units;
+        launch->slots_blocked[i] = 1;
+    }
+    for (struct units_launch *other = units->first_resident; other;
+         other = other->next_resident) {
+        uint64_t residency = kernel_residency(compute, &other->work);
+        struct amounts holds = amounts_of(&other->work.footprint);
+
+        for (int i = 0; i < UNITS_RESOURCES && other != launch; i++)
+            other->slots_blocked[i] =
+                needs.of[i] == 0
+                    ? 0
+                    : (double)(fits[i] - (all.of[i] - residency * holds.of[i]) /
+                                             needs.of[i]) /
+                          (double)residency;
+    }
+}
+
 static uint64_t groups_for_pool(struct units *units,
                                 struct units_launch *launch)
 {
-    const struct device_compute *compute = units->compute;
-    double room =
-        (double)(compute->units * kernel_residency(compute, &launch->work));
+    double room = (double)launch->unplaced;
 
-    for (struct units_launch *other = units->first_resident; other;
-         other = other->next_resident) {
-        if (units->held != launch)
-            other->slots_blocked =
-                kernel_slots_blocked(compute, &other->work, &launch->work);
-        room -= other->slots_blocked * (double)other->resident;
+    if (units->held != launch)
+        weigh(units, launch);
+    for (int i = 0; i < UNITS_RESOURCES; i++) {
+        double left = units->slots[i] + 1e-6;
+
+        for (const struct units_launch *other = units->first_resident; other;
+             other = other->next_resident)
+            left -= other->slots_blocked[i] * (double)other->resident;
+        room = MIN(room, left);
     }
-    launch->slots_blocked = 1;
-    return room > 0 ? MIN((uint64_t)(room + 1e-6), launch->unplaced) : 0;
+    return room > 0 ? (uint64_t)room : 0;
 }
 
 void pool_place(struct units *units, struct units_launch *launch)

@@ -4,7 +4,12 @@
 
 #include <math.h>
 
+/* The units are pooled past MOST_BATCHES. Kernels that slow each other make
+ * every batch end at a date of its own, so once they have done that for many
+ * steps the limit is FEW_BATCHES. */
 #define MOST_BATCHES 32
+#define FEW_BATCHES 8
+#define MOST_CROWDED_STEPS 2000
 
 struct units *units_new(const struct device_compute *compute)
 {
@@ -157,6 +162,14 @@ static void run_cell(const struct units *units, struct cell *cell,
         cell->load = 0;
 }
 
+static bool is_scattered(struct units *units, guint batches)
+{
+    return batches > MOST_BATCHES ||
+           (batches > FEW_BATCHES &&
+            units->first_resident->work.unit_share > 0 &&
+            ++units->crowded_steps > MOST_CROWDED_STEPS);
+}
+
 void units_run(struct units *units, struct units_launch *placing,
                double from_ns, double to_ns)
 {
@@ -176,7 +189,7 @@ void units_run(struct units *units, struct units_launch *placing,
             link = &(*link)->next_resident;
     if (placing && placing->unplaced == 0)
         units->held = NULL;
-    if (!units->is_pooled && batches > MOST_BATCHES)
+    if (!units->is_pooled && is_scattered(units, batches))
         pool_form(units);
     else if (!units->is_pooled)
         cells_merge_empty(units);

@@ -11,6 +11,9 @@
 
 #include "models/kernel.h"
 
+/* The members of a footprint. */
+#define UNITS_RESOURCES 4
+
 struct units_launch {
     struct kernel_work work;
     uint64_t unplaced, resident; /* groups */
@@ -18,7 +21,8 @@ struct units_launch {
     double pace; /* below 1 while the dispatch rate or the memory holds it up */
     /* For units.c. */
     struct units_launch *next_resident;
-    double slots_blocked; /* by each group, for the launch being placed */
+    double slots_blocked[UNITS_RESOURCES]; /* by each group, for the launch
+                                              being placed */
 };
 
 struct units;

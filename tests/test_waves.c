@@ -159,7 +159,7 @@ TEST(pooled_units_keep_close_to_following_every_group)
         run_group_by_group(kernels, CROWD_KERNELS, CROWD_UNITS);
         for (int i = 0; i < CROWD_KERNELS; i++)
             end_ns = MAX(end_ns, kernels[i].end_us * US);
-        assert_near(run->timeline->makespan_ns, end_ns, end_ns / 50);
+        assert_near(run->timeline->makespan_ns, end_ns, 0.02 * (double)end_ns);
         inexact += run->timeline->makespan_ns != end_ns;
     }
     assert_true(inexact > 0);
