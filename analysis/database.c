@@ -33,7 +33,8 @@ static const char schema[] =
     " kind TEXT NOT NULL CHECK (kind IN ('simulated', 'measured')),"
     " trust TEXT, margin REAL, base INTEGER NOT NULL, think_ns INTEGER,"
     " call_ns INTEGER, blocked_ns INTEGER," WAIT_COLUMNS ","
-    " guesswork TEXT, model TEXT, failure TEXT);"
+    " guesswork TEXT, model TEXT, failure TEXT, least_ns INTEGER,"
+    " most_ns INTEGER);"
     "CREATE TABLE base_parameters (base INTEGER NOT NULL," SETTING_COLUMNS
     " PRIMARY KEY (base, key)) WITHOUT ROWID;"
     "CREATE TABLE changed_parameters ("

@@ -90,8 +90,8 @@ static int64_t simulate_extreme(struct sim_input input, bool is_most)
     return timeline ? timeline->makespan_ns : TRACE_NO_TIME;
 }
 
-void range_warn(const struct sim_input *input, const struct timeline *timeline,
-                GPtrArray *warnings)
+void range_add(const struct sim_input *input, const struct timeline *timeline,
+               struct summary *summary)
 {
     bool lacks_events = false, lacks_profiles = false;
     int64_t least_ns, most_ns;
@@ -106,16 +106,14 @@ void range_warn(const struct sim_input *input, const struct timeline *timeline,
     most_ns = simulate_extreme(*input, true);
     if (least_ns == TRACE_NO_TIME || most_ns == TRACE_NO_TIME)
         return;
+    summary->least_ns = MIN(timeline->makespan_ns, MIN(least_ns, most_ns));
+    summary->most_ns = MAX(timeline->makespan_ns, MAX(least_ns, most_ns));
     g_ptr_array_add(
-        warnings, g_strdup_printf(
-                      "the total lies between %s and %s, depending on %s%s%s",
-                      quantity_format_time((double)MIN(timeline->makespan_ns,
-                                                       MIN(least_ns, most_ns)))
-                          .text,
-                      quantity_format_time((double)MAX(timeline->makespan_ns,
-                                                       MAX(least_ns, most_ns)))
-                          .text,
-                      lacks_events ? "what the inferred waits are for" : "",
-                      lacks_events && lacks_profiles ? " and " : "",
-                      lacks_profiles ? "what limits each kernel" : ""));
+        summary->warnings,
+        g_strdup_printf("the total lies between %s and %s, depending on %s%s%s",
+                        quantity_format_time((double)summary->least_ns).text,
+                        quantity_format_time((double)summary->most_ns).text,
+                        lacks_events ? "what the inferred waits are for" : "",
+                        lacks_events && lacks_profiles ? " and " : "",
+                        lacks_profiles ? "what limits each kernel" : ""));
 }

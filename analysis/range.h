@@ -3,11 +3,12 @@
 #ifndef ANALYSIS_RANGE_H
 #define ANALYSIS_RANGE_H
 
+#include "analysis/summary.h"
 #include "sim/sim.h"
 
-/* If it does, simulates both extremes and adds a text that the array must free.
- * `timeline` is that of `input`. */
-void range_warn(const struct sim_input *input, const struct timeline *timeline,
-                GPtrArray *warnings);
+/* If it does, simulates both extremes, and gives the summary them and a
+ * warning. `timeline` is that of `input`. */
+void range_add(const struct sim_input *input, const struct timeline *timeline,
+               struct summary *summary);
 
 #endif

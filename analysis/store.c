@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-#define RUN_COLUMNS (23 + TIMELINE_REASONS)
+#define RUN_COLUMNS (25 + TIMELINE_REASONS)
 /* Another GPU's kernel times spoil a prediction above this share of the work.
  */
 #define MOST_UNSCALED 0.01
@@ -99,6 +99,11 @@ static void store_outline(struct table *table, const struct store_run *run,
         table_put_real(table, summary->wait_ns[i]);
     table_put_text(table, find_guesswork(run));
     table_put_text(table, run->launches->device->model);
+    table_put_nulls(table, 1);
+    if (summary->most_ns > 0) {
+        table_put_integer(table, summary->least_ns);
+        table_put_integer(table, summary->most_ns);
+    }
     table_end_row(table);
     table_close(table);
 }

@@ -277,6 +277,13 @@ TEST(a_gpu_that_keeps_anothers_kernel_times_is_not_ranked)
     assert_contains(said, "The times of h200 are no prediction");
     assert_contains(said, "on h100 with compute.units=66");
     assert_contains(said, "lies in a range");
+    assert_string_equal(
+        query("torch.db",
+              "SELECT count(*) FROM runs WHERE device = 'h100' AND least_ns < "
+              "most_ns AND makespan_ns BETWEEN least_ns AND most_ns"),
+        "2");
+    assert_contains(said, "These overlap, so it cannot say what matters");
+    assert_null(strstr(said, "pays at"));
     assert_null(strstr(said, "h200 is "));
     assert_null(strstr(said, "On h200"));
     assert_contains(succeed("cpsim table ranking --db torch.db").out,

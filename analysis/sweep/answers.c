@@ -12,6 +12,8 @@ static void add_point(struct mix_entry *entry,
     entry->is_missing |= !point->run;
     entry->time_ns += weight * total->time_ns;
     entry->as_named_ns += weight * point->as_named.time_ns;
+    entry->range.least_ns += weight * point->least_ns;
+    entry->range.most_ns += weight * point->most_ns;
     entry->own_work_ns += weight * point->own_work_ns;
     entry->margin = MAX(entry->margin, total->margin);
     entry->is_bound = point->is_bound;
@@ -50,12 +52,19 @@ static struct mix make_mix(const struct results *results,
 
 static void find_best(const struct mix *mix, struct answers *answers)
 {
+    double worst_ns = 0;
+
     for (size_t i = 0; i < mix->count; i++) {
+        if (mix_counts(mix, i) && mix->entries[i].time_ns > worst_ns) {
+            worst_ns = mix->entries[i].time_ns;
+            answers->worst_range = mix->entries[i].range;
+        }
         if (mix_counts(mix, i) &&
             (answers->best_ns == 0 ||
              mix->entries[i].time_ns < answers->best_ns)) {
             answers->best_ns = mix->entries[i].time_ns;
             answers->own_work_ns = mix->entries[i].own_work_ns;
+            answers->best_range = mix->entries[i].range;
             answers->best_point = i;
         }
     }

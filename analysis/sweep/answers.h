@@ -79,6 +79,10 @@ struct answers_device {
     enum answers_verdict verdict; /* if there is a deadline */
 };
 
+struct answers_range {
+    double least_ns, most_ns;
+};
+
 struct answers {
     const struct results *results;
     double deadline_ns, worth;
@@ -97,6 +101,8 @@ struct answers {
      * time is 0 if no combination runs every trace. */
     size_t best_point;
     double best_ns;
+    /* Of that combination and of the slowest, if a trace leaves times open. */
+    struct answers_range best_range, worst_range;
     double own_work_ns; /* the host's, within that time; 0 if unknown */
 };
 

@@ -154,6 +154,19 @@ static void say_best(const struct answers *answers, GString *text)
                         TIME(answers->best_ns), best);
 }
 
+/* Whether the slowest combination may in truth be no slower than the fastest.
+ */
+static bool ranges_overlap(const struct answers *answers)
+{
+    const struct answers_range *best = &answers->best_range,
+                               *worst = &answers->worst_range;
+
+    return worst->least_ns <= best->most_ns &&
+           MAX(best->most_ns, worst->most_ns) >
+               LEAST_RATIO * MIN(best->least_ns, worst->least_ns) &&
+           (best->least_ns < best->most_ns || worst->least_ns < worst->most_ns);
+}
+
 static void say_effect(const struct answers *answers, GString *text)
 {
     const struct answers_effect *top =
@@ -161,7 +174,8 @@ static void say_effect(const struct answers *answers, GString *text)
     guint count = answers->effects->len;
     double greatest = 0;
 
-    if (count == 0 || (count == 1 && strcmp(top->axis->name, GRID_DEVICE) == 0))
+    if (count == 0 || ranges_overlap(answers) ||
+        (count == 1 && strcmp(top->axis->name, GRID_DEVICE) == 0))
         return;
     for (guint i = 0; i < count; i++)
         greatest = MAX(greatest, MAX(top[i].ratio, top[i].greatest_ratio));
@@ -254,12 +268,25 @@ static void say_unscaled(const struct answers *answers, GString *text)
 
 static void say_range(const struct answers *answers, GString *text)
 {
+    const struct answers_range *best = &answers->best_range,
+                               *worst = &answers->worst_range;
+    bool has_range = false;
+
     for (guint i = 0; i < answers->ranking->len; i++)
-        if (device_at(answers, i)->has_range)
-            g_string_assign(
-                text, "The trace lacks waits' events or kernels' profiles, so "
-                      "each time lies in a range that these answers ignore; "
-                      "\"cpsim run\" gives it for any one point.");
+        has_range |= device_at(answers, i)->has_range;
+    if (!has_range || answers->best_ns == 0)
+        return;
+    g_string_printf(
+        text,
+        "The trace lacks waits' events or kernels' profiles, so each time lies "
+        "in a range: "
+        "%s to %s at the fastest point, and %s to %s at the slowest.",
+        TIME(best->least_ns), TIME(best->most_ns), TIME(worst->least_ns),
+        TIME(worst->most_ns));
+    if (ranges_overlap(answers) && answers->effects->len > 0)
+        g_string_append(text,
+                        " These overlap, so it cannot say what matters; tables "
+                        "and figures show one time within each range.");
 }
 
 GStrv answers_headlines(const struct answers *answers)
@@ -273,7 +300,7 @@ GStrv answers_headlines(const struct answers *answers)
     if (answers->best_ns == 0)
         g_strv_builder_add(lines, "No combination has a time for every trace.");
     for (size_t i = 0; i < G_N_ELEMENTS(speakers); i++) {
-        if (speakers[i] == say_trust)
+        if (speakers[i] == say_trust && !ranges_overlap(answers))
             add_knees(answers, lines);
         speakers[i](answers, g_string_truncate(text, 0));
         if (text->len > 0)

@@ -68,6 +68,19 @@ static bool read_grid(struct results *results, sqlite3 *database,
             FAIL(error, "sweep %" PRId64 " has lost its axes", results->id));
 }
 
+/* So that rankings and deadlines heed a range. */
+static void widen_margins(struct results_point *point)
+{
+    double time_ns = MAX(1, point->as_named.time_ns);
+    double reach =
+        MAX(time_ns - point->least_ns, point->most_ns - time_ns) / time_ns;
+
+    if (!point->has_range)
+        return;
+    point->as_named.margin = MAX(point->as_named.margin, reach);
+    point->in_one_host.margin = MAX(point->in_one_host.margin, reach);
+}
+
 static bool read_points(struct results *results, sqlite3 *database,
                         GError **error)
 {
@@ -78,7 +91,8 @@ static bool read_points(struct results *results, sqlite3 *database,
         "margin),"
         " trust, guesswork,"
         " iif(think_ns + call_ns + blocked_ns <= 1.01 * makespan_ns, think_ns, "
-        "0)"
+        "0),"
+        " coalesce(least_ns, makespan_ns), coalesce(most_ns, makespan_ns)"
         " FROM points JOIN runs ON id = run WHERE sweep = ?",
         results->id, error);
 
@@ -99,7 +113,10 @@ static bool read_points(struct results *results, sqlite3 *database,
             g_strcmp0(trust, trust_level_key(TRUST_IDEAL)) == 0,
             g_strcmp0(trust, trust_level_key(TRUST_VALIDATED)) == 0,
             g_strcmp0(text_at(query, 8), DATABASE_UNSCALED) == 0,
-            g_strcmp0(text_at(query, 8), DATABASE_RANGE) == 0};
+            g_strcmp0(text_at(query, 8), DATABASE_RANGE) == 0,
+            sqlite3_column_double(query, 10),
+            sqlite3_column_double(query, 11)};
+        widen_margins(&results->points[point]);
     }
     return !*error;
 }

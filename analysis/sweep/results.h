@@ -20,6 +20,7 @@ struct results_point {
     bool is_validated; /* its device is, as shipped, with such kernel times */
     bool is_unscaled;  /* its kernels keep another GPU's times */
     bool has_range;    /* the trace leaves its time open within a range */
+    double least_ns, most_ns; /* that range, as named; else both are its time */
 };
 
 struct results {

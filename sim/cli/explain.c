@@ -79,7 +79,7 @@ static bool conclude(const struct request *request, struct scene *scene,
     if (!summary)
         return false;
     /* Commands that race have no order for the ladder to keep. */
-    scene_warn(scene, timeline, summary->warnings);
+    scene_warn(scene, timeline, summary);
     if (trace_lacks_buffers(scene->trace))
         g_ptr_array_add(
             summary->warnings,

@@ -30,7 +30,7 @@ static bool conclude(const struct request *request, struct scene *scene,
     struct report report = {
         .run = {scene->launches, timeline, summary, options}};
 
-    scene_warn(scene, timeline, summary->warnings);
+    scene_warn(scene, timeline, summary);
     if (request->saved_trace &&
         !trace_write(scene->trace, request->saved_trace, error))
         return false;

@@ -58,10 +58,10 @@ struct timeline *scene_simulate(struct scene *scene, GError **error)
 }
 
 void scene_warn(struct scene *scene, const struct timeline *timeline,
-                GPtrArray *warnings)
+                struct summary *summary)
 {
     g_autoptr(Findings) races = g_thread_join(g_steal_pointer(&scene->checker));
 
-    check_warn_of_races(races, warnings);
-    range_warn(&scene->input, timeline, warnings);
+    check_warn_of_races(races, summary->warnings);
+    range_add(&scene->input, timeline, summary);
 }

@@ -3,6 +3,7 @@
 #define SIM_CLI_SCENE_H
 
 #include "analysis/check/check.h"
+#include "analysis/summary.h"
 #include "sim/cli/target.h"
 #include "sim/sim.h"
 
@@ -27,8 +28,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scene, scene_clear)
 /* Only once. */
 struct timeline *scene_simulate(struct scene *scene, GError **error);
 
-/* Adds warnings of races, and of the range of an imported trace. Only once. */
+/* Adds warnings of races, and the range of an imported trace. Only once. */
 void scene_warn(struct scene *scene, const struct timeline *timeline,
-                GPtrArray *warnings);
+                struct summary *summary);
 
 #endif

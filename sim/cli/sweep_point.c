@@ -1,6 +1,7 @@
 #include "sim/cli/sweep_point.h"
 
 #include "analysis/check/check.h"
+#include "analysis/range.h"
 #include "analysis/store.h"
 #include "analysis/trust.h"
 #include "analysis/what_if/what_if.h"
@@ -185,6 +186,10 @@ static bool run_target(struct point_runner *runner, size_t point,
                                 error);
     summary = summary_new(simulation.launches, runner->program.order,
                           simulation.timeline);
+    range_add(&(struct sim_input){runner->program.trace, runner->program.order,
+                                  simulation.device, simulation.launches,
+                                  false},
+              simulation.timeline, summary);
     for (guint i = 0; i < runner->program.warnings->len; i++)
         g_ptr_array_add(summary->warnings,
                         g_strdup(runner->program.warnings->pdata[i]));
