@@ -7,7 +7,7 @@
 /* The units are pooled past MOST_BATCHES. Kernels that slow each other make
  * every batch end at a date of its own, so once they have done that for many
  * steps the limit is FEW_BATCHES. */
-#define MOST_BATCHES 32
+#define MOST_BATCHES 20
 #define FEW_BATCHES 8
 #define MOST_CROWDED_STEPS 2000
 

@@ -95,7 +95,7 @@ static bool is_earlier(const struct agenda_actor *actor, double date_ns,
            (actor->wake_ns == date_ns && actor->index < index);
 }
 
-static inline void put_off(struct agenda_actor *actor)
+static void put_off(struct agenda_actor *actor)
 {
     heap_push(&actor->agenda->dates,
               (struct heap_entry){actor->wake_ns, actor->index, actor->ticket});

@@ -80,6 +80,9 @@ static void *fill_ahead(void *data)
 
         is_over = g_atomic_int_get(&feed->is_closing);
         if (!is_over) {
+            /* Taking the memory back from the other core's cache all at once is
+             * quicker than line by line. */
+            memset(batch, 0, offsetof(struct batch, long_text));
             fill(batch, feed->lines);
             is_over = batch->is_last;
         }
