@@ -54,13 +54,12 @@ static void weigh(struct units *units, struct units_launch *launch)
         uint64_t residency = kernel_residency(compute, &other->work);
         struct amounts holds = amounts_of(&other->work.footprint);
 
-        for (int i = 0; i < UNITS_RESOURCES && other != launch; i++)
-            other->slots_blocked[i] =
-                needs.of[i] == 0
-                    ? 0
-                    : (double)(fits[i] - (all.of[i] - residency * holds.of[i]) /
-                                             needs.of[i]) /
-                          (double)residency;
+        for (int i = 0; i < UNITS_RESOURCES && other != launch; i++) {
+            uint64_t left = all.of[i] - residency * holds.of[i];
+            uint64_t kept_out = needs.of[i] ? fits[i] - left / needs.of[i] : 0;
+
+            other->slots_blocked[i] = (double)kept_out / (double)residency;
+        }
     }
 }
 

@@ -41,9 +41,9 @@ static void start(struct engine *engine)
     processor_note_start(all->sim, job,
                          TIMELINE_FIRST_COPY_ENGINE + engine->number,
                          TIMELINE_COPY_ENGINE);
-    job->flow = (struct traffic_flow){engine->actor, job->copy.route,
-                                      job->copy.bytes_per_ns, 0,
-                                      job->copy.means == COPY_STAGED};
+    job->flow =
+        (struct traffic_flow){engine->actor, job->copy.bytes_per_ns, 0,
+                              job->copy.route, job->copy.means == COPY_STAGED};
     traffic_add(all->traffic, &job->flow);
     traffic_share(all->traffic);
     plan_end(engine, job->copy.bytes);

@@ -7,8 +7,8 @@
 
 struct traffic_flow {
     struct agenda_actor *owner; /* notified when `granted` changes */
-    enum copy_route route;
     double wanted_bytes_per_ns, granted_bytes_per_ns;
+    enum copy_route route;
     bool is_staged;
 };
 

@@ -258,10 +258,10 @@ static void share_random_flows(void *data)
             enum copy_route route = g_rand_int(random) % COPY_ROUTES;
 
             expected[i] = flows[i] = (struct traffic_flow){
-                sharing->actor, route,
+                sharing->actor,
                 g_rand_double_range(random, 0.5,
                                     route == COPY_ON_DEVICE ? 30 : 10),
-                0, false};
+                0, route, false};
             traffic_add(traffic, &flows[i]);
         }
         traffic_share(traffic);
