@@ -50,25 +50,28 @@ TEST(applications_recorded_on_pocl_are_predicted_for_an_h200)
                     "43 applications");
 }
 
-TEST(held_out_applications_keep_their_published_errors)
+/* `percents` are for PoCL, the shim, the layer, a warm shim and the advice. */
+static void score_held_out(const char *gpu, const double percents[5])
 {
-    static const struct {
-        const char *traces;
-        double percent;
-    } routes[] = {{"unseen/pocl", 16.5},
-                  {"unseen/h200/shim", 10},
-                  {"unseen/h200/layer", 9.5},
-                  {"unseen/h200/warm", 8}};
-    const char *device = calibrated(RECORDINGS "/unseen/h200/calibration.csv");
+    static const char *const routes[] = {"../pocl", "shim", "layer", "warm"};
+    const char *device =
+        calibrated(format(RECORDINGS "/unseen/%s/calibration.csv", gpu));
 
     for (size_t i = 0; i < G_N_ELEMENTS(routes); i++)
-        assert_contains(scored("times", routes[i].traces,
-                               "unseen/h200/times.csv", device,
-                               routes[i].percent),
+        assert_contains(scored("times", format("unseen/%s/%s", gpu, routes[i]),
+                               format("unseen/%s/times.csv", gpu), device,
+                               percents[i]),
                         "34 applications");
     assert_contains(scored("advice", "unseen/advice/pocl",
-                           "unseen/h200/advice.csv", device, 4),
+                           format("unseen/%s/advice.csv", gpu), device,
+                           percents[4]),
                     " of 6 within 5%");
+}
+
+TEST(held_out_applications_keep_their_published_errors)
+{
+    score_held_out("h100", (double[]){17.5, 8.2, 8.3, 8.7, 5.3});
+    score_held_out("h200", (double[]){16.5, 10, 9.5, 8, 4});
 }
 
 TEST(the_top_advice_gains_what_is_predicted)
