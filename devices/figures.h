@@ -99,7 +99,7 @@ struct device_driver {
         free_waits;
     double callback_period_ns, callback_watch_ns, timing_overhead_ns,
         idle_timing_overhead_ns;
-    uint64_t group_size, reported_cache_bytes;
+    uint64_t calls_on_end, group_size, reported_cache_bytes;
 };
 
 /* Each issues for one warp at a time. */

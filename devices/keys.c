@@ -202,6 +202,7 @@ const struct device_key device_keys[] = {
     CHOICE("driver.submit", driver.waits_for_flush, "at-once", "flush"),
     CHOICE("driver.calls", driver.has_lock, "parallel", "locked"),
     CHOICE("driver.blocking", driver.holds_lock, "unlocked", "locked"),
+    COUNT("driver.calls_on_end", driver.calls_on_end, 0, 1000000),
     CHOICE("driver.free", driver.free_waits, "at-once", "waits"),
     TIME("driver.callback_period", driver.callback_period_ns),
     TIME("driver.callback_watch", driver.callback_watch_ns),

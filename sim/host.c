@@ -87,58 +87,33 @@ void host_keep_step(struct host_thread *thread, int64_t date_ns)
     agenda_sleep(thread->actor);
 }
 
-/* Returns when the thread has paid a cost that needs the driver's lock. */
-static int64_t pay_locked(struct host_thread *thread, int64_t date_ns,
-                          double cost_ns)
-{
-    struct sim *sim = thread->sim;
-
-    host_keep_step(thread, date_ns);
-    if (sim->unlocked_ns > date_ns)
-        cost_ns += sim->device->host.handover_ns;
-    return sim->unlocked_ns =
-               sim_date((double)MAX(date_ns, sim->unlocked_ns) + cost_ns);
-}
-
 static bool holds_lock(const struct sim *sim, const struct trace_call *call)
 {
     return sim->holds_lock && (call->flags & TRACE_BLOCKING) &&
            (call->op == TRACE_READ || call->op == TRACE_WRITE);
 }
 
-/* When a blocking copy lets go of the lock is not known until it returns, so
- * each call waits for the one before it in line. */
-static bool line_up(struct host_thread *thread, int64_t date_ns)
+/* Moves the date on by a cost of the call, and by any wait for the lock. */
+static bool pay(struct host_thread *thread, const struct trace_call *call,
+                double cost_ns, int64_t *date_ns)
 {
-    struct sim *sim = thread->sim;
-    uint32_t before;
+    bool needs_lock = thread->sim->shares_lock && call->queue != TRACE_NONE;
 
-    host_keep_step(thread, date_ns);
-    before = sim->last_locker;
-    sim->last_locker = thread->call;
-    if (before == TRACE_NONE)
-        return true;
-    if (!holds_lock(sim, TRACE_AT(sim->trace, call, before)))
-        return await_stage(thread, before, STAGE_ENQUEUED);
-    while (!sim->nodes[before].has_returned)
-        if (!await_progress(thread, before))
-            return false;
-    sim->unlocked_ns =
-        MAX(sim->unlocked_ns, sim->timeline->calls[before].returned_ns);
+    if (needs_lock && !lock_take(thread, date_ns))
+        return false;
+    *date_ns = sim_date((double)*date_ns + cost_ns);
+    if (needs_lock && !holds_lock(thread->sim, call))
+        lock_release(thread, *date_ns, false);
     return true;
 }
 
-static int64_t pay(struct host_thread *thread, const struct trace_call *call,
-                   int64_t date_ns)
+static double cost_ns_of(const struct sim *sim, uint32_t index)
 {
-    const struct sim *sim = thread->sim;
-    double cost_ns = replay_call_ns(sim->launches, call);
+    double cost_ns =
+        replay_call_ns(sim->launches, TRACE_AT(sim->trace, call, index));
 
-    if (sim_is_held(sim, thread->call))
-        cost_ns = MIN(cost_ns, sim->device->host.held_ns);
-    return sim->shares_lock && call->queue != TRACE_NONE
-               ? pay_locked(thread, date_ns, cost_ns)
-               : sim_date((double)date_ns + cost_ns);
+    return sim_is_held(sim, index) ? MIN(cost_ns, sim->device->host.held_ns)
+                                   : cost_ns;
 }
 
 /* Moves the date on to when the thread leaves a call that it has paid for. */
@@ -157,8 +132,9 @@ static bool block(struct host_thread *thread, const struct trace_call *call,
     if (awaited == TRACE_NONE)
         return true;
     /* The wait within a blocking command takes the lock again. */
-    if (is_blocking && sim->shares_lock && !holds_lock(sim, call))
-        *date_ns = pay_locked(thread, *date_ns, sim->device->host.finish_ns);
+    if (is_blocking && sim->shares_lock && !holds_lock(sim, call) &&
+        !pay(thread, call, sim->device->host.finish_ns, date_ns))
+        return false;
     if (stirs)
         callbacks_note_wait(thread->sim, *date_ns);
     if (!await_stage(thread, awaited, STAGE_COMPLETE))
@@ -184,12 +160,12 @@ static bool make_call(struct host_thread *thread, int64_t *date_ns)
     struct timeline_call *times = &sim->timeline->calls[index];
 
     if (!think(thread, call, date_ns) ||
-        !follow_other_threads(thread, call, date_ns) ||
-        (sim->holds_lock && call->queue != TRACE_NONE &&
-         !line_up(thread, *date_ns)))
+        !follow_other_threads(thread, call, date_ns))
         return false;
     times->called_ns = *date_ns;
-    *date_ns = times->enqueued_ns = pay(thread, call, *date_ns);
+    if (!pay(thread, call, cost_ns_of(sim, index), date_ns))
+        return false;
+    times->enqueued_ns = *date_ns;
     if (sim->is_lock_step)
         host_keep_step(thread, *date_ns);
     progress_publish(sim, index);
@@ -199,6 +175,8 @@ static bool make_call(struct host_thread *thread, int64_t *date_ns)
         flush(sim, call, *date_ns);
     if (!block(thread, call, date_ns))
         return false;
+    if (holds_lock(sim, call))
+        lock_release(thread, *date_ns, true);
     times->returned_ns = *date_ns;
     progress_note_return(sim, index);
     return true;

@@ -99,7 +99,6 @@ struct sim *sim_new(const struct sim_input *input)
                        input->device->driver.has_lock && !trace_is_cuda(trace);
     sim->holds_lock =
         sim->shares_lock && driver_holds_lock(input->device, trace);
-    sim->last_locker = TRACE_NONE;
     sim->has_late_callbacks =
         trace->threads->len > 1 && input->device->driver.callback_period_ns > 0;
     add_actors(sim);

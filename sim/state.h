@@ -48,6 +48,15 @@ struct host_thread {
     struct agenda_actor *actor;
     uint32_t call; /* being made; TRACE_NONE once the thread is over */
     uint32_t blocked_on, next_waiter;
+    GList in_line; /* for the lock */
+    int64_t lined_up_ns;
+};
+
+struct lock {
+    struct host_thread *holder; /* or the one to whom it is being handed */
+    GQueue waiters;
+    int64_t freed_ns, unblocked_ns; /* the second after a blocking copy */
+    uint64_t calls_on_end;          /* since a waiter last got it */
 };
 
 /* A command or a move, on its way through an engine. */
@@ -97,9 +106,8 @@ struct sim {
     int64_t stirred_ns;    /* the latest enqueue, or return from a wait */
     GQueue late_callbacks; /* actors that the next one would wake */
     int64_t worker_ns;     /* when the worker has sent all that was let go */
-    int64_t unlocked_ns; /* when the latest call lets go of the driver's lock */
+    struct lock lock;
     uint32_t waiting_threads; /* in the driver; only with has_late_callbacks */
-    uint32_t last_locker; /* the last call in line for it, with holds_lock */
     bool is_lock_step, shares_lock, holds_lock, has_late_callbacks;
 };
 
@@ -131,6 +139,12 @@ static inline bool sim_is_held(const struct sim *sim, uint32_t call)
 void host_run(void *data);
 /* Lets every actor with an earlier date go first. */
 void host_keep_step(struct host_thread *thread, int64_t date_ns);
+
+/* lock.c. Taking moves the date on to when the thread has the lock, and fails
+ * if it never will. */
+bool lock_take(struct host_thread *thread, int64_t *date_ns);
+void lock_release(struct host_thread *thread, int64_t date_ns,
+                  bool has_blocked);
 
 /* callbacks.c, only with has_late_callbacks */
 void callbacks_stir(struct sim *sim, int64_t date_ns);

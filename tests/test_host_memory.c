@@ -108,6 +108,25 @@ TEST(a_blocking_copy_keeps_other_threads_out_of_a_locked_driver)
                      10);
 }
 
+/* The first read ends at 200 us, and each further one takes 100. */
+TEST(a_thread_that_comes_straight_back_keeps_the_lock_for_a_while)
+{
+    static const struct {
+        int calls_on_end, think_us, launch_us;
+    } cases[] = {
+        {0, 1, 203}, {1, 1, 304}, {2, 1, 405}, {9, 1, 506}, {9, 4, 203}};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        assert_int_equal(
+            launch_beside_us(
+                format(LOCKED " host.handover=3us driver.calls_on_end=%d",
+                       cases[i].calls_on_end),
+                format("launch q k\nrepeat 4\nread q x pinned blocking\n"
+                       "think %dus\nend",
+                       cases[i].think_us)),
+            cases[i].launch_us);
+}
+
 TEST(the_lock_is_not_kept_against_a_thread_that_must_go_first)
 {
     assert_int_equal(run_on(LOCKED,
@@ -158,6 +177,8 @@ void test_host_memory(struct tally *tally)
             a_blocking_copy_keeps_other_threads_out_of_a_locked_driver),
         cmocka_unit_test(
             the_lock_is_not_kept_against_a_thread_that_must_go_first),
+        cmocka_unit_test(
+            a_thread_that_comes_straight_back_keeps_the_lock_for_a_while),
         cmocka_unit_test(posing_as_a_slower_host_stretches_work_but_not_sleep),
     };
 

@@ -368,6 +368,9 @@ const struct rule rules_host[] = {
          "a callback for an empty kernel, less a finish", 40000),
     RULE("driver.callback_period", callback_period, "events", NULL,
          "when a callback comes for a kernel of 1 ms", 0),
+    ASSUMED("driver.calls_on_end", 11,
+            "on an H200, threads that made blocking reads kept the lock for 5 "
+            "to 60 calls"),
     ASSUMED("driver.callback_watch", 50000,
             "on an H200, callbacks after 45 us are often late, and after 225 "
             "us always"),
