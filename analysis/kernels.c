@@ -15,7 +15,7 @@ static void add_launch(struct kernels_entry *entry,
         entry->launch = trace_launch_of(launches->trace, call);
         entry->kernel = entry->launch->kernel;
         entry->longest_ns = time->alone_ns;
-        entry->work = *launches_shared_work(launches, call);
+        entry->work = launches_shared_work(launches, call);
     }
     entry->launch_count++;
     entry->source_counts[time->source]++;

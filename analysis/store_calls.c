@@ -49,7 +49,7 @@ static void put_work(struct table *table, const struct launches *launches,
                      uint32_t index)
 {
     const struct trace_call *call = TRACE_AT(launches->trace, call, index);
-    const struct kernel_work *work;
+    struct kernel_work work;
 
     if (trace_is_transfer(call->op) && call->op != TRACE_MIGRATE)
         table_put_integer(
@@ -62,11 +62,11 @@ static void put_work(struct table *table, const struct launches *launches,
     }
     work = launches_shared_work(launches, call);
     table_put_text(table, launch_source_key(launches->times[index].source));
-    table_put_integer(table, (int64_t)work->groups);
+    table_put_integer(table, (int64_t)work.groups);
     table_put_integer(
-        table, (int64_t)kernel_residency(&launches->device->compute, work));
+        table, (int64_t)kernel_residency(&launches->device->compute, &work));
     if (trace_launch_of(launches->trace, call)->profile != TRACE_NONE)
-        table_put_real(table, work->stall);
+        table_put_real(table, work.stall);
     else
         table_put_nulls(table, 1);
 }

@@ -1,5 +1,7 @@
 #include "models/kernel.h"
 
+#include "traces/shapes.h"
+
 #include <inttypes.h>
 #include <math.h>
 
@@ -63,18 +65,15 @@ static uint64_t registers_of(const struct device_compute *compute,
                compute->registers_per_unit / items / step);
 }
 
-static double local_bytes_of(const struct trace *trace,
-                             const struct trace_launch *launch)
+static double local_bytes_of(const struct trace *trace, uint32_t detail)
 {
+    const struct trace_launch *launch = trace_launch_at(trace, detail);
     double bytes = (double)TRACE_AT(trace, kernel, launch->kernel)->local_bytes;
 
-    for (uint32_t i = 0; i < launch->args.count; i++) {
-        const struct trace_arg *arg =
-            TRACE_AT(trace, arg, launch->args.first + i);
-
-        if (arg->kind == TRACE_ARG_LOCAL)
-            bytes += (double)arg->value;
-    }
+    for (uint32_t i = 0; i < launch->args.count; i++)
+        if (TRACE_AT(trace, arg, launch->args.first + i)->kind ==
+            TRACE_ARG_LOCAL)
+            bytes += (double)*trace_arg_value(trace, detail, i);
     return bytes;
 }
 
@@ -97,14 +96,14 @@ static bool check_demands(const struct demand *demands, size_t count,
 
 static bool find_footprint(const struct device_compute *compute,
                            const struct trace *trace,
-                           const struct trace_launch *launch, uint64_t size,
-                           struct kernel_footprint *footprint, GError **error)
+                           const struct trace_launch *launch, double own_bytes,
+                           struct kernel_work *work, GError **error)
 {
+    uint64_t size = work->group_size;
     /* A unit hands out whole warps. */
     uint64_t items = divide_up(size, compute->simd_width) * compute->simd_width;
     double registers =
         (double)items * (double)registers_of(compute, trace, launch, items);
-    double own_bytes = local_bytes_of(trace, launch);
     double held_bytes = own_bytes + (double)compute->local_overhead_bytes;
     const struct demand demands[] = {
         {(double)size, compute->max_group_size, "work-items",
@@ -124,15 +123,17 @@ static bool find_footprint(const struct device_compute *compute,
 
     if (!check_demands(demands, G_N_ELEMENTS(demands), error))
         return false;
-    *footprint = (struct kernel_footprint){1, items, (uint64_t)registers,
-                                           (uint64_t)held_bytes};
+    work->footprint = (struct kernel_footprint){1, items, (uint64_t)registers,
+                                                (uint64_t)held_bytes};
     return true;
 }
 
 bool kernel_work_of(const struct device *device, const struct trace *trace,
-                    const struct trace_launch *launch, struct kernel_work *work,
-                    GError **error)
+                    uint32_t detail, struct kernel_work *work, GError **error)
 {
+    struct trace_launch room;
+    const struct trace_launch *launch =
+        shapes_whole_launch(trace, detail, &room);
     const struct trace_kernel *kernel = TRACE_AT(trace, kernel, launch->kernel);
 
     *work = (struct kernel_work){0};
@@ -142,8 +143,8 @@ bool kernel_work_of(const struct device *device, const struct trace *trace,
     work->group_ns =
         fmax((double)kernel->group_time_ns, KERNEL_SHORTEST_GROUP_NS);
     work->interval_ns = device->compute.dispatch_interval_ns;
-    return find_footprint(&device->compute, trace, launch, work->group_size,
-                          &work->footprint, error);
+    return find_footprint(&device->compute, trace, launch,
+                          local_bytes_of(trace, detail), work, error);
 }
 
 struct estimate kernel_estimate(const struct device *device,

@@ -24,10 +24,9 @@ struct kernel_work {
 };
 
 /* Fails, naming the limit, if not even one group fits. Of the times, only a
- * kernel's own group time is filled in. */
+ * kernel's own group time is filled in. `detail` is that of a launch. */
 bool kernel_work_of(const struct device *device, const struct trace *trace,
-                    const struct trace_launch *launch, struct kernel_work *work,
-                    GError **error);
+                    uint32_t detail, struct kernel_work *work, GError **error);
 
 /* For a launch that has a profile. `phases` has room for its phases, or is
  * NULL. */

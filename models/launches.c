@@ -1,7 +1,6 @@
 #include "models/launches.h"
 
 #include "devices/load.h"
-#include "models/alone.h"
 #include "models/measured.h"
 #include "models/replay.h"
 
@@ -33,61 +32,16 @@ const char *launch_source_words(enum launch_source source)
     return sources[source].words;
 }
 
-/* What the model makes of a profile for groups of one kind on one device. */
-struct outcome {
-    struct {
-        const struct device *device;
-        uint64_t profile, groups, group_size;
-        struct kernel_footprint footprint;
-    } key;
-    struct kernel_work work;
-    double time_ns;
-};
-
 struct planner {
     struct launches *launches;
-    GHashTable *outcomes;
     uint32_t *timed_calls; /* by kernel: the launch to borrow a time from */
-    uint32_t works_known;
-    /* By device of the trace: its figures, if they are known. */
+    /* By device of the trace: its figures, if they are known, and the launches
+     * there once any is asked for. */
     const struct device *recorders[TRACE_MAX_DEVICES];
-    GPtrArray *loaded;
+    struct works *recorded[TRACE_MAX_DEVICES];
+    GPtrArray *loaded, *loaded_works;
     double *measured_ns; /* by call that has a usable time */
 };
-
-static guint hash_outcome(const void *data)
-{
-    const struct outcome *outcome = data;
-
-    return (guint)(outcome->key.profile * 31 + outcome->key.groups);
-}
-
-static gboolean is_same_outcome(const void *one, const void *other)
-{
-    return memcmp(one, other, sizeof((struct outcome *)one)->key) == 0;
-}
-
-static const struct outcome *model(struct planner *planner,
-                                   const struct device *device,
-                                   uint32_t profile,
-                                   const struct kernel_work *work)
-{
-    struct outcome wanted = {.key = {device, profile, work->groups,
-                                     work->group_size, work->footprint},
-                             .work = *work};
-    struct outcome *outcome = g_hash_table_lookup(planner->outcomes, &wanted);
-    struct estimate estimate;
-
-    if (outcome)
-        return outcome;
-    estimate =
-        kernel_estimate(device, planner->launches->trace, profile, work, NULL);
-    alone_follow_estimate(device, &estimate, &wanted.work);
-    wanted.time_ns = MAX(estimate.time_ns, KERNEL_SHORTEST_GROUP_NS);
-    outcome = g_memdup2(&wanted, sizeof wanted);
-    g_hash_table_add(planner->outcomes, outcome);
-    return outcome;
-}
 
 static void find_recorders(struct planner *planner)
 {
@@ -125,25 +79,21 @@ static bool has_usable_time(const struct planner *planner,
                                  planner->recorders[device]);
 }
 
-/* An element of trace->launches on a device that recorded it. */
-struct recorded {
-    const struct device *device;
-    struct kernel_work work;
-};
-
-static struct recorded *describe_recorded(struct planner *planner,
-                                          const struct device *device,
-                                          const struct trace_launch *launch)
+/* For a call whose recorder is known. */
+static struct works *recorded_works(struct planner *planner,
+                                    const struct trace_call *call)
 {
-    struct recorded *recorded = g_new(struct recorded, 1);
-    struct kernel_work *work = &recorded->work;
+    const struct launches *launches = planner->launches;
+    uint32_t device = trace_device_of(launches->trace, call);
 
-    recorded->device = device;
-    if (!kernel_work_of(device, planner->launches->trace, launch, work, NULL))
-        *work = (struct kernel_work){0};
-    else if (launch->profile != TRACE_NONE && work->groups > 0)
-        *work = model(planner, device, launch->profile, work)->work;
-    return recorded;
+    if (planner->recorders[device] == launches->device)
+        return launches->works;
+    if (!planner->recorded[device]) {
+        planner->recorded[device] =
+            works_new(planner->recorders[device], launches->trace);
+        g_ptr_array_add(planner->loaded_works, planner->recorded[device]);
+    }
+    return planner->recorded[device];
 }
 
 /* The times of a GPU whose figures are unknown stand as they are. */
@@ -152,32 +102,22 @@ static void find_measured(struct planner *planner)
     const struct trace *trace = planner->launches->trace;
     g_autoptr(GArray) known =
         g_array_new(FALSE, FALSE, sizeof(struct measured_launch));
-    g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func(g_free);
-    g_autofree struct recorded **latest =
-        g_new0(struct recorded *, trace->launches->len);
 
     for (uint32_t i = 0; i < trace->calls->len; i++) {
         const struct trace_call *call = TRACE_AT(trace, call, i);
-        struct measured_launch measured = {.call = i};
-        struct recorded **recorded;
+        struct measured_launch measured = {i, call->detail, NULL};
         uint32_t *timed_call;
 
         if (call->op != TRACE_LAUNCH || !has_usable_time(planner, call))
             continue;
-        measured.kernel = trace_launch_of(trace, call)->kernel;
-        timed_call = &planner->timed_calls[measured.kernel];
+        timed_call =
+            &planner->timed_calls[trace_launch_of(trace, call)->kernel];
         *timed_call = MIN(*timed_call, i);
         planner->measured_ns[i] = (double)call->ran_ns;
-        measured.device = planner->recorders[trace_device_of(trace, call)];
-        if (!measured.device)
+        if (!planner->recorders[trace_device_of(trace, call)])
             continue;
-        recorded = &latest[trace_launch_index(trace, call->detail)];
-        if (!*recorded || (*recorded)->device != measured.device) {
-            *recorded = describe_recorded(planner, measured.device,
-                                          trace_launch_of(trace, call));
-            g_ptr_array_add(owned, *recorded);
-        }
-        measured.work = &(*recorded)->work;
+        measured.works = recorded_works(planner, call);
+        works_add(recorded_works(planner, call), call->detail, NULL);
         g_array_append_val(known, measured);
     }
     measured_find_alone(trace, known, planner->measured_ns,
@@ -192,9 +132,7 @@ static struct launch_time profiled_time(struct planner *planner, uint32_t index)
     const struct trace_launch *launch = trace_launch_of(trace, call);
     const struct device *recorder =
         planner->recorders[trace_device_of(trace, call)];
-    double modelled_ns =
-        launches->modelled_ns[trace_launch_index(trace, call->detail)];
-    struct kernel_work work;
+    double modelled_ns = works_modelled_ns(launches->works, call->detail);
 
     if (!TRACE_AT(trace, profile, launch->profile)->name)
         return (struct launch_time){modelled_ns, LAUNCH_DESCRIBED, false};
@@ -202,11 +140,11 @@ static struct launch_time profiled_time(struct planner *planner, uint32_t index)
         return (struct launch_time){planner->measured_ns[index],
                                     LAUNCH_MEASURED, false};
     if (call->ran_ns < 0 || !recorder ||
-        !kernel_work_of(recorder, trace, launch, &work, NULL))
+        !works_add(recorded_works(planner, call), call->detail, NULL))
         return (struct launch_time){modelled_ns, LAUNCH_PROFILED, false};
     return (struct launch_time){
         planner->measured_ns[index] * modelled_ns /
-            model(planner, recorder, launch->profile, &work)->time_ns,
+            works_modelled_ns(recorded_works(planner, call), call->detail),
         LAUNCH_SCALED, false};
 }
 
@@ -217,12 +155,14 @@ static bool can_count_waves(const struct planner *planner,
 {
     const struct trace *trace = planner->launches->trace;
     const struct device *original = planner->launches->device->original;
-    const struct trace_launch *launch = trace_launch_of(trace, call);
+    struct trace_launch room;
     struct kernel_work work;
 
-    return trace->origin.tool && original && launch->shape.group[0] > 0 &&
+    return trace->origin.tool && original &&
+           shapes_whole_launch(trace, call->detail, &room)->shape.group[0] >
+               0 &&
            planner->recorders[trace_device_of(trace, call)] == original &&
-           kernel_work_of(original, trace, launch, &work, NULL);
+           kernel_work_of(original, trace, call->detail, &work, NULL);
 }
 
 static struct launch_time find_time(struct planner *planner, uint32_t index)
@@ -230,7 +170,9 @@ static struct launch_time find_time(struct planner *planner, uint32_t index)
     const struct launches *launches = planner->launches;
     const struct trace *trace = launches->trace;
     const struct trace_call *call = TRACE_AT(trace, call, index);
-    const struct trace_launch *launch = trace_launch_of(trace, call);
+    struct trace_launch room;
+    const struct trace_launch *launch =
+        shapes_whole_launch(trace, call->detail, &room);
     const struct trace_kernel *kernel = TRACE_AT(trace, kernel, launch->kernel);
     uint32_t *timed_call = &planner->timed_calls[launch->kernel];
     int64_t written_ns =
@@ -244,8 +186,8 @@ static struct launch_time find_time(struct planner *planner, uint32_t index)
         return (struct launch_time){(double)written_ns, LAUNCH_WRITTEN, true};
     if (kernel->group_time_ns >= 0)
         return (struct launch_time){
-            launches->modelled_ns[trace_launch_index(trace, call->detail)],
-            LAUNCH_WRITTEN, false};
+            works_modelled_ns(launches->works, call->detail), LAUNCH_WRITTEN,
+            false};
     if (launch->profile != TRACE_NONE)
         return profiled_time(planner, index);
     if (*timed_call != index && !(call->flags & TRACE_UNFINISHED))
@@ -255,7 +197,7 @@ static struct launch_time find_time(struct planner *planner, uint32_t index)
     if (*timed_call == index && can_count_waves(planner, call))
         return (struct launch_time){
             planner->measured_ns[index] *
-                measured_scale(launches->device, trace, launch).waves,
+                measured_scale(launches->device, trace, call->detail).waves,
             LAUNCH_BY_WAVES, true};
     call = TRACE_AT(trace, call, *timed_call);
     return (struct launch_time){
@@ -266,35 +208,16 @@ static struct launch_time find_time(struct planner *planner, uint32_t index)
         true};
 }
 
-static bool find_work(struct planner *planner, const struct trace_call *call,
-                      GError **error)
+static bool find_work(const struct launches *launches,
+                      const struct trace_call *call, GError **error)
 {
-    const struct launches *launches = planner->launches;
-    const struct trace *trace = launches->trace;
-    const struct trace_launch *launch = trace_launch_of(trace, call);
-    struct kernel_work *work =
-        &launches->works[trace_launch_index(trace, call->detail)];
-    double *modelled_ns =
-        &launches->modelled_ns[trace_launch_index(trace, call->detail)];
-
-    if (!kernel_work_of(launches->device, trace, launch, work, error)) {
-        g_prefix_error(error, "%s:%u: cannot launch %s: it does not fit %s: ",
-                       trace->path, call->line, trace_call_subject(trace, call),
-                       launches->device->name);
-        return false;
-    }
-    if (launch->shape.is_empty)
+    if (works_add(launches->works, call->detail, error))
         return true;
-    if (TRACE_AT(trace, kernel, launch->kernel)->group_time_ns >= 0) {
-        *modelled_ns = alone_time_ns(launches->device, work);
-    } else if (launch->profile != TRACE_NONE) {
-        const struct outcome *outcome =
-            model(planner, launches->device, launch->profile, work);
-
-        *work = outcome->work;
-        *modelled_ns = outcome->time_ns;
-    }
-    return true;
+    g_prefix_error(error, "%s:%u: cannot launch %s: it does not fit %s: ",
+                   launches->trace->path, call->line,
+                   trace_call_subject(launches->trace, call),
+                   launches->device->name);
+    return false;
 }
 
 static bool plan(struct planner *planner, GError **error)
@@ -310,13 +233,8 @@ static bool plan(struct planner *planner, GError **error)
 
         if (call->op != TRACE_LAUNCH)
             continue;
-        /* Calls come to each element of trace->launches for the first time in
-         * order. */
-        if (trace_launch_index(trace, call->detail) >= planner->works_known) {
-            if (!find_work(planner, call, error))
-                return false;
-            planner->works_known = trace_launch_index(trace, call->detail) + 1;
-        }
+        if (!find_work(planner->launches, call, error))
+            return false;
         planner->launches->times[i] = find_time(planner, i);
     }
     return true;
@@ -327,23 +245,22 @@ struct launches *launches_new_partial(const struct device *device,
 {
     g_autoptr(Launches) launches = g_new(struct launches, 1);
     g_autofree uint32_t *timed_calls = trace_new_indices(trace->kernels->len);
-    g_autoptr(GHashTable) outcomes =
-        g_hash_table_new_full(hash_outcome, is_same_outcome, g_free, NULL);
     g_autoptr(GPtrArray) loaded =
         g_ptr_array_new_with_free_func((GDestroyNotify)device_free);
+    g_autoptr(GPtrArray) loaded_works =
+        g_ptr_array_new_with_free_func((GDestroyNotify)works_free);
     g_autofree double *measured_ns = g_new(double, trace->calls->len);
-    struct planner planner = {launches, outcomes, timed_calls, .loaded = loaded,
+    struct planner planner = {launches, timed_calls, .loaded = loaded,
+                              .loaded_works = loaded_works,
                               .measured_ns = measured_ns};
 
-    *launches =
-        (struct launches){device,
-                          trace,
-                          g_new(struct kernel_work, trace->launches->len),
-                          g_new0(double, trace->launches->len),
-                          g_new0(struct launch_time, trace->calls->len),
-                          NULL,
-                          NULL,
-                          g_new0(bool, trace->calls->len)};
+    *launches = (struct launches){device,
+                                  trace,
+                                  works_new(device, trace),
+                                  g_new0(struct launch_time, trace->calls->len),
+                                  NULL,
+                                  NULL,
+                                  g_new0(bool, trace->calls->len)};
     return plan(&planner, error) ? g_steal_pointer(&launches) : NULL;
 }
 
@@ -388,8 +305,7 @@ void launches_free(struct launches *launches)
 {
     if (!launches)
         return;
-    g_free(launches->works);
-    g_free(launches->modelled_ns);
+    works_free(launches->works);
     g_free(launches->times);
     device_free(launches->basis);
     g_free(launches->copies_ns);
@@ -399,10 +315,9 @@ void launches_free(struct launches *launches)
 
 struct kernel_work launches_work(const struct launches *launches, uint32_t call)
 {
-    uint32_t launch = trace_launch_index(
-        launches->trace, TRACE_AT(launches->trace, call, call)->detail);
+    uint32_t detail = TRACE_AT(launches->trace, call, call)->detail;
     const struct launch_time *time = &launches->times[call];
-    struct kernel_work work = launches->works[launch];
+    struct kernel_work work = works_of(launches->works, detail);
     double scale;
 
     if (time->source == LAUNCH_EMPTY)
@@ -413,7 +328,7 @@ struct kernel_work launches_work(const struct launches *launches, uint32_t call)
     }
     /* A launch that was faster than the model says cannot have moved as much.
      */
-    scale = time->alone_ns / launches->modelled_ns[launch];
+    scale = time->alone_ns / works_modelled_ns(launches->works, detail);
     work.group_ns *= scale;
     work.group_bytes *= MIN(1, scale);
     return work;

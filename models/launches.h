@@ -3,7 +3,7 @@
 #ifndef MODELS_LAUNCHES_H
 #define MODELS_LAUNCHES_H
 
-#include "models/kernel.h"
+#include "models/works.h"
 
 enum launch_source {
     LAUNCH_WRITTEN,
@@ -28,8 +28,7 @@ struct __attribute__((packed)) launch_time {
 struct launches {
     const struct device *device;
     const struct trace *trace;
-    struct kernel_work *works; /* by element of trace->launches */
-    double *modelled_ns;       /* the same; what that work takes alone, or 0 */
+    struct works *works;
     struct launch_time *times; /* by call */
     /* For a CUDA trace: the machine of the recording, if it is known, and then
      * by call what each copy took there alone, or 0. */
@@ -51,11 +50,11 @@ typedef struct launches Launches;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Launches, launches_free)
 
 /* As modelled, before any measured or written time is heeded. */
-static inline const struct kernel_work *
+static inline struct kernel_work
 launches_shared_work(const struct launches *launches,
                      const struct trace_call *call)
 {
-    return &launches->works[trace_launch_index(launches->trace, call->detail)];
+    return works_of(launches->works, call->detail);
 }
 
 struct kernel_work launches_work(const struct launches *launches,

@@ -40,7 +40,7 @@ static double overhead_ns(const struct trace *trace,
                           const struct measured_launch *launch,
                           uint32_t previous)
 {
-    const struct device_driver *driver = &launch->device->driver;
+    const struct device_driver *driver = &launch->works->device->driver;
     const struct trace_call *call = TRACE_AT(trace, call, launch->call);
     bool is_busy =
         previous != TRACE_NONE &&
@@ -66,20 +66,20 @@ static struct run describe_run(const struct trace *trace,
                                uint32_t previous)
 {
     const struct trace_call *call = TRACE_AT(trace, call, launch->call);
-    const struct device *device = launch->device;
-    const struct kernel_work *work = launch->work;
+    const struct device *device = launch->works->device;
+    struct kernel_work work = measured_work(launch);
     double units = (double)device->compute.units;
-    double slots = units * (double)kernel_residency(&device->compute, work);
-    double resident = MIN((double)work->groups, slots);
+    double slots = units * (double)kernel_residency(&device->compute, &work);
+    double resident = MIN((double)work.groups, slots);
     struct run run = {.end_ns = (double)end_of(call),
                       .slots = resident / slots,
                       .device = trace_device_of(trace, call)};
 
     run.start_ns = fmin(run.end_ns, (double)call->ran_start_ns +
                                         overhead_ns(trace, launch, previous));
-    if (work->groups > 0)
-        run.load = fmin(1, fmax(resident * work->unit_share / units,
-                                resident * work->group_bytes / work->group_ns /
+    if (work.groups > 0)
+        run.load = fmin(1, fmax(resident * work.unit_share / units,
+                                resident * work.group_bytes / work.group_ns /
                                     device->memory.bytes_per_ns));
     return run;
 }
@@ -181,10 +181,10 @@ void measured_find_alone(const struct trace *trace, const GArray *launches,
     for (guint i = 0; i < launches->len; i++) {
         const struct measured_launch *launch =
             &g_array_index(launches, struct measured_launch, i);
-        const struct device_compute *compute = &launch->device->compute;
-        double least_ns =
-            compute->turnaround_cycles / compute->clock_ghz +
-            (double)launch->work->groups * compute->dispatch_interval_ns;
+        const struct device_compute *compute = &launch->works->device->compute;
+        double least_ns = compute->turnaround_cycles / compute->clock_ghz +
+                          (double)measured_work(launch).groups *
+                              compute->dispatch_interval_ns;
 
         /* The overhead varies by more than the shortest kernels take. */
         if (alone_ns[launch->call] < least_ns)
@@ -222,14 +222,13 @@ double *measured_copies_ns(const struct trace *trace,
 }
 
 static struct measured_factors weigh(const struct device *device,
-                                     const struct trace *trace,
-                                     const struct trace_launch *launch)
+                                     const struct trace *trace, uint32_t detail)
 {
     const struct device_compute *compute = &device->compute;
     struct kernel_work work;
     double per_unit;
 
-    kernel_work_of(device, trace, launch, &work, NULL);
+    kernel_work_of(device, trace, detail, &work, NULL);
     per_unit = ceil((double)work.groups / (double)compute->units);
     return (struct measured_factors){
         ceil(per_unit / (double)kernel_residency(compute, &work)) /
@@ -240,10 +239,10 @@ static struct measured_factors weigh(const struct device *device,
 
 struct measured_factors measured_scale(const struct device *target,
                                        const struct trace *trace,
-                                       const struct trace_launch *launch)
+                                       uint32_t detail)
 {
-    struct measured_factors now = weigh(target, trace, launch);
-    struct measured_factors then = weigh(target->original, trace, launch);
+    struct measured_factors now = weigh(target, trace, detail);
+    struct measured_factors then = weigh(target->original, trace, detail);
 
     return (struct measured_factors){
         now.waves / then.waves, now.load / then.load, now.memory / then.memory};

@@ -3,13 +3,19 @@
 #ifndef MODELS_MEASURED_H
 #define MODELS_MEASURED_H
 
-#include "models/kernel.h"
+#include "models/works.h"
 
 struct measured_launch {
-    uint32_t call, kernel;
-    const struct device *device;    /* that it ran on */
-    const struct kernel_work *work; /* there; no groups if that is unknown */
+    uint32_t call, detail;
+    const struct works *works; /* of the device that it ran on */
 };
+
+/* No groups if that is unknown. */
+static inline struct kernel_work
+measured_work(const struct measured_launch *launch)
+{
+    return works_of(launch->works, launch->detail);
+}
 
 /* Sets alone_ns[call] for each of the launches, and for a CUDA trace
  * overtakes[call]. */
@@ -32,6 +38,6 @@ struct measured_factors {
 /* The launch must fit both. */
 struct measured_factors measured_scale(const struct device *target,
                                        const struct trace *trace,
-                                       const struct trace_launch *launch);
+                                       uint32_t detail);
 
 #endif

@@ -75,7 +75,7 @@ static void step(struct rehearsal *rehearsal)
 /* Returns whether any time still changed by much. */
 static bool correct(struct run *runs, size_t count)
 {
-    const struct device *device = runs->launch->device;
+    const struct device *device = runs->launch->works->device;
     g_autoptr(Units) units = units_new(&device->compute);
     g_autoptr(GPtrArray) resident = g_ptr_array_new();
     struct rehearsal rehearsal = {runs,  count,    0,
@@ -83,7 +83,7 @@ static bool correct(struct run *runs, size_t count)
     bool has_changed = false;
 
     for (struct run *run = runs; run < runs + count; run++) {
-        run->placed = (struct units_launch){.work = *run->launch->work};
+        run->placed = (struct units_launch){.work = measured_work(run->launch)};
         kernel_spread_time(device, &run->placed.work, *run->alone_ns);
         run->placed.unplaced = run->placed.work.groups;
         run->began_ns = NAN;
@@ -161,7 +161,7 @@ void overlaps_undo(const struct trace *trace, const GArray *launches,
                           .alone_ns = &alone_ns[launch->call],
                           .device = trace_device_of(trace, call)};
 
-        if (launch->work->groups > 0 && run.start_ns < end_ns)
+        if (measured_work(launch).groups > 0 && run.start_ns < end_ns)
             g_array_append_val(all, run);
     }
     g_array_sort(all, by_start);

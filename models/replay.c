@@ -133,9 +133,8 @@ double replay_bound_ns(const struct launches *launches, uint32_t call,
                        bool is_most)
 {
     const struct trace *trace = launches->trace;
-    struct measured_factors factors =
-        measured_scale(launches->device, trace,
-                       trace_launch_of(trace, TRACE_AT(trace, call, call)));
+    struct measured_factors factors = measured_scale(
+        launches->device, trace, TRACE_AT(trace, call, call)->detail);
     double (*pick)(double, double) = is_most ? fmax : fmin;
 
     return launches->times[call].alone_ns / factors.waves *

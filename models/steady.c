@@ -5,31 +5,38 @@
 /* Quartiles need this many. */
 #define LEAST_LAUNCHES 4
 
-struct kind {
-    uint64_t kernel, groups, group_size;
-    const struct device *device;
-    GArray *calls;
+/* The launches of a kind form a list, from the latest back. */
+struct kinds {
+    const struct measured_launch *launches;
+    uint32_t *previous; /* by launch */
+    double *alone_ns;
 };
 
-static guint hash_kind(const void *data)
-{
-    const struct kind *kind = data;
+struct kind {
+    uint64_t kernel, groups, group_size;
+};
 
-    return (guint)((kind->kernel * 31 + kind->groups) * 31 + kind->group_size);
+static struct kind kind_of(const struct measured_launch *launch)
+{
+    struct kernel_work work = measured_work(launch);
+
+    return (struct kind){
+        trace_launch_at(launch->works->trace, launch->detail)->kernel,
+        work.groups, work.group_size};
+}
+
+static guint hash_kind(const void *launch)
+{
+    struct kind kind = kind_of(launch);
+
+    return (guint)((kind.kernel * 31 + kind.groups) * 31 + kind.group_size);
 }
 
 static gboolean is_same_kind(const void *a, const void *b)
 {
-    const struct kind *one = a, *other = b;
+    struct kind one = kind_of(a), other = kind_of(b);
 
-    return one->kernel == other->kernel && one->groups == other->groups &&
-           one->group_size == other->group_size;
-}
-
-static void free_kind(void *kind)
-{
-    g_array_unref(((struct kind *)kind)->calls);
-    g_free(kind);
+    return memcmp(&one, &other, sizeof one) == 0;
 }
 
 /* Hoare's selection, since a sort would be the slowest part of planning. */
@@ -59,48 +66,51 @@ static double nth_least(double *values, ptrdiff_t count, ptrdiff_t n)
 }
 
 /* Noise is on the scale of the overhead, and a hiccup a few times that. */
-static void steady_kind(void *data, void *unused G_GNUC_UNUSED, void *all_ns)
+static void steady_kind(void *latest, void *unused G_GNUC_UNUSED, void *data)
 {
-    const struct kind *kind = data;
-    const uint32_t *calls = (uint32_t *)kind->calls->data;
-    double overhead_ns = kind->device->driver.idle_timing_overhead_ns;
-    ptrdiff_t count = kind->calls->len;
+    const struct kinds *kinds = data;
+    const struct measured_launch *launches = kinds->launches;
+    uint32_t last = (uint32_t)((struct measured_launch *)latest - launches);
+    uint32_t first = last;
+    ptrdiff_t count = 1, filled = 0;
     g_autofree double *times_ns = NULL;
-    double *alone_ns = all_ns, median_ns, spread_ns;
+    double overhead_ns, median_ns, spread_ns;
 
+    for (; kinds->previous[first] != TRACE_NONE; count++)
+        first = kinds->previous[first];
     if (count < LEAST_LAUNCHES)
         return;
-    times_ns = g_new(double, kind->calls->len);
-    for (ptrdiff_t i = 0; i < count; i++)
-        times_ns[i] = alone_ns[calls[i]];
+    overhead_ns = launches[first].works->device->driver.idle_timing_overhead_ns;
+    times_ns = g_new(double, (size_t)count);
+    for (uint32_t i = last; filled < count; i = kinds->previous[i])
+        times_ns[filled++] = kinds->alone_ns[launches[i].call];
     spread_ns = nth_least(times_ns, count, (3 * count - 1) / 4);
     spread_ns -= nth_least(times_ns, count, count / 4);
     if (spread_ns >= overhead_ns / 2)
         return;
     median_ns = nth_least(times_ns, count, (count - 1) / 2);
     median_ns = (median_ns + nth_least(times_ns, count, count / 2)) / 2;
-    for (ptrdiff_t i = 0; i < count; i++)
-        if (fabs(alone_ns[calls[i]] - median_ns) < 3 * overhead_ns)
-            alone_ns[calls[i]] = median_ns;
+    for (uint32_t i = last; i != TRACE_NONE; i = kinds->previous[i]) {
+        double *alone_ns = &kinds->alone_ns[launches[i].call];
+
+        if (fabs(*alone_ns - median_ns) < 3 * overhead_ns)
+            *alone_ns = median_ns;
+    }
 }
 
 void steady_launches(const GArray *launches, double *alone_ns)
 {
-    g_autoptr(GHashTable) kinds =
-        g_hash_table_new_full(hash_kind, is_same_kind, free_kind, NULL);
+    struct measured_launch *all = (struct measured_launch *)launches->data;
+    g_autofree uint32_t *previous = g_new(uint32_t, launches->len);
+    g_autoptr(GHashTable) latest = g_hash_table_new(hash_kind, is_same_kind);
 
     for (guint i = 0; i < launches->len; i++) {
-        const struct measured_launch *launch =
-            &g_array_index(launches, struct measured_launch, i);
-        struct kind wanted = {launch->kernel, launch->work->groups,
-                              launch->work->group_size, launch->device, NULL};
-        struct kind *kind = g_hash_table_lookup(kinds, &wanted);
+        const struct measured_launch *before =
+            g_hash_table_lookup(latest, &all[i]);
 
-        if (!kind) {
-            wanted.calls = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-            g_hash_table_add(kinds, kind = g_memdup2(&wanted, sizeof wanted));
-        }
-        g_array_append_val(kind->calls, launch->call);
+        previous[i] = before ? (uint32_t)(before - all) : TRACE_NONE;
+        g_hash_table_add(latest, &all[i]);
     }
-    g_hash_table_foreach(kinds, steady_kind, alone_ns);
+    g_hash_table_foreach(latest, steady_kind,
+                         &(struct kinds){all, previous, alone_ns});
 }

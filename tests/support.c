@@ -91,7 +91,8 @@ static const struct run *run_path(const char *device, const char *path,
     run->device = device_load(words[0], &run->error);
     for (int i = 1; !run->error && words[i]; i++)
         device_override(run->device, words[i], &run->error);
-    if (run->error || !(run->trace = trace_read(path, false, &run->error)) ||
+    if (run->error ||
+        !(run->trace = trace_read_compact(path, false, &run->error)) ||
         !(run->launches = launches_new(run->device, run->trace, &run->error)))
         return run;
     run->order = order_new(run->trace);

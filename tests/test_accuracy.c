@@ -32,7 +32,7 @@ static double predicted_us(char **row)
             " s/local:4B/local:%s/' %s >row.trace",
             row[GROUPS], row[LOCAL_BYTES], path);
     run = simulate_file("h100", "row.trace");
-    return run->launches->modelled_ns[0] / US;
+    return works_modelled_ns(run->launches->works, 0) / US;
 }
 
 /* Holds the rows of behaviour.csv that match to a mean and a worst error. */

@@ -41,7 +41,7 @@ static double rate_of(const char *device, const char *phase, double work)
                        "registers=16\nphase %s\nlaunch q k\nfinish q\n",
                        phase));
 
-    return 0x1p28 * work / run->launches->modelled_ns[0];
+    return 0x1p28 * work / works_modelled_ns(run->launches->works, 0);
 }
 
 /* The figures are clpeak's, for scalar arithmetic and its best reads;

@@ -104,6 +104,15 @@ TEST(a_finish_gives_the_order_of_a_barrier_but_stalls_the_host)
     }
 }
 
+static struct kernel_work nth_work(const struct run *run, uint32_t number)
+{
+    const struct trace_call *call = TRACE_AT(run->trace, call, 0);
+
+    while (call->op != TRACE_LAUNCH || number-- > 0)
+        call++;
+    return launches_shared_work(run->launches, call);
+}
+
 TEST(group_barriers_cost_most_when_uneven_and_local_memory_makes_waves)
 {
     const struct run *run = run_example(KEPT, "group_barrier", "h100");
@@ -117,11 +126,13 @@ TEST(group_barriers_cost_most_when_uneven_and_local_memory_makes_waves)
     assert_int_equal(calls[2].alone_ns, calls[1].alone_ns);
     assert_true(calls[3].alone_ns > 5 * calls[1].alone_ns);
     assert_near(calls[5].alone_ns, 2 * calls[4].alone_ns, 3 * US);
-    for (int i = 0; i < 6; i++) {
-        assert_int_equal(recorded->launches->works[i].groups,
-                         run->launches->works[i].groups);
-        assert_int_equal(recorded->launches->works[i].footprint.local_bytes,
-                         run->launches->works[i].footprint.local_bytes);
+    for (uint32_t i = 0; i < 6; i++) {
+        struct kernel_work seen = nth_work(recorded, i),
+                           written = nth_work(run, i);
+
+        assert_int_equal(seen.groups, written.groups);
+        assert_int_equal(seen.footprint.local_bytes,
+                         written.footprint.local_bytes);
     }
 }
 

@@ -270,6 +270,34 @@ TEST(only_equal_launches_share_their_details)
     }
 }
 
+TEST(launches_that_share_their_details_keep_their_shapes)
+{
+    g_autoptr(GString) text = g_string_new(OBJECTS);
+    g_autoptr(GString) whole = NULL;
+    const struct run *run;
+
+    /* More than are kept modelled, and every third has the first one's size. */
+    for (int i = 0; i < 20000; i++)
+        g_string_append_printf(text,
+                               "launch q k args=x+%d,local:%d groups=%d "
+                               "group-size=%d offset=0x%d time=%dns\n",
+                               i % 7, i, i % 3 ? i : 1, 1 + i % 5, i, 1 + i);
+    run = simulate(PLAIN, text->str);
+    assert_int_equal(run->trace->launches->len, 1);
+    for (int i = 0; i < 20000; i++) {
+        struct kernel_work work =
+            launches_shared_work(run->launches, TRACE_AT(run->trace, call, i));
+
+        assert_int_equal(work.groups, i % 3 ? i : 1);
+        assert_int_equal(work.group_size, 1 + i % 5);
+        assert_int_equal(work.footprint.local_bytes, i);
+        assert_near(run->launches->times[i].alone_ns, 1 + i, 0);
+    }
+    write_file("whole.trace", format("cpsim-trace 1\n%s", text->str));
+    whole = trace_format(read_trace("whole.trace"));
+    assert_true(strcmp(canonical(run), whole->str) == 0);
+}
+
 TEST(copies_that_share_a_transfer_keep_their_offsets)
 {
     const struct trace *trace =
@@ -386,6 +414,7 @@ void test_trace(struct tally *tally)
         cmocka_unit_test(a_long_trace_is_read_whole_and_in_order),
         cmocka_unit_test(a_fault_far_into_a_trace_names_its_line),
         cmocka_unit_test(only_equal_launches_share_their_details),
+        cmocka_unit_test(launches_that_share_their_details_keep_their_shapes),
         cmocka_unit_test(copies_that_share_a_transfer_keep_their_offsets),
         cmocka_unit_test(copies_that_share_a_transfer_keep_their_sizes),
         cmocka_unit_test(scalars_of_a_shared_launch_survive_a_rewrite),

@@ -5,6 +5,8 @@
 
 #include "traces/objects.h"
 
+#include <stddef.h>
+
 enum trace_arg_kind {
     TRACE_ARG_UNKNOWN,
     TRACE_ARG_VALUE,  /* trace_arg_value gives its bits */
@@ -19,7 +21,9 @@ struct trace_arg {
     enum trace_arg_kind kind;
 };
 
-/* Launches that differ in nothing but scalars may share one of these. */
+/* Launches that differ in nothing but scalars may share one of these. In a
+ * compact trace they may also differ in `shape`, but for `is_empty`, in
+ * `time_ns` and in any argument's `value`; see shapes_whole_launch. */
 struct trace_launch {
     struct trace_shape shape;
     int64_t time_ns; /* overrides the kernel's; or TRACE_NO_TIME */
@@ -28,15 +32,25 @@ struct trace_launch {
     uint32_t profile; /* or TRACE_NONE */
 };
 
-/* A scalar argument in which a call differs from the launch that it shares. The
- * call's `detail` is then TRACE_VARIED and the index of the first of them. */
+typedef uint64_t __attribute__((aligned(4))) trace_word;
+
+/* A launch's slots are the words of its shape and time, then its arguments. */
+#define TRACE_FIRST_ARG_SLOT                                                   \
+    ((uint32_t)(offsetof(struct trace_launch, args) / sizeof(trace_word)))
+#define TRACE_SLOT_BITS 9
+#define TRACE_SHARED_LAUNCH_BITS 22
+
+/* A slot in which a call differs from the launch that it shares. The call's
+ * `detail` is then TRACE_VARIED and the index of the first of them, with
+ * TRACE_RESHAPED if they change its work-groups. */
 struct trace_scalar {
-    uint64_t value;
-    uint32_t launch;
-    uint16_t arg;
-    bool is_last;
+    trace_word value;
+    unsigned launch : TRACE_SHARED_LAUNCH_BITS;
+    unsigned slot : TRACE_SLOT_BITS;
+    unsigned is_last : 1;
 };
 #define TRACE_VARIED (1U << 31)
+#define TRACE_RESHAPED (1U << 30)
 
 struct trace_place {
     uint64_t offset_bytes, row_pitch_bytes, slice_pitch_bytes;

@@ -1,6 +1,7 @@
 #include "traces/format.h"
 
 #include "traces/quantity.h"
+#include "traces/shapes.h"
 #include "traces/words.h"
 #include "traces/writer.h"
 
@@ -206,7 +207,9 @@ static void put_args(struct writer *writer, uint32_t detail, uint32_t known)
 static void put_launch(struct writer *writer, const struct trace_call *call)
 {
     const struct trace *trace = writer->trace;
-    const struct trace_launch *launch = trace_launch_of(trace, call);
+    struct trace_launch room;
+    const struct trace_launch *launch =
+        shapes_whole_launch(trace, call->detail, &room);
     const struct trace_kernel *kernel = TRACE_AT(trace, kernel, launch->kernel);
     uint32_t *previous = &writer->last_launches[launch->kernel];
     uint32_t known_profile = *previous == TRACE_NONE

@@ -258,7 +258,8 @@ static void close_outline(struct outline *outline)
     g_array_unref(reader->args);
 }
 
-struct trace *trace_read(const char *path, bool with_hash, GError **error)
+static struct trace *read_file(const char *path, bool with_hash,
+                               bool is_compact, GError **error)
 {
     g_autoptr(GChecksum) checksum =
         with_hash ? g_checksum_new(G_CHECKSUM_SHA256) : NULL;
@@ -268,6 +269,7 @@ struct trace *trace_read(const char *path, bool with_hash, GError **error)
 
     if (!lines)
         return NULL;
+    trace->is_compact = is_compact;
     open_outline(&outline, trace);
     read_lines(&outline, lines);
     close_outline(&outline);
@@ -278,4 +280,15 @@ struct trace *trace_read(const char *path, bool with_hash, GError **error)
     if (checksum)
         trace->sha256 = g_strdup(g_checksum_get_string(checksum));
     return g_steal_pointer(&trace);
+}
+
+struct trace *trace_read(const char *path, bool with_hash, GError **error)
+{
+    return read_file(path, with_hash, false, error);
+}
+
+struct trace *trace_read_compact(const char *path, bool with_hash,
+                                 GError **error)
+{
+    return read_file(path, with_hash, true, error);
 }

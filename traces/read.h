@@ -8,4 +8,9 @@
  * much as reading. */
 struct trace *trace_read(const char *path, bool with_hash, GError **error);
 
+/* The same, with more launches sharing their details. For callers that find
+ * shapes and times by shapes_whole_launch, and values by trace_arg_value. */
+struct trace *trace_read_compact(const char *path, bool with_hash,
+                                 GError **error);
+
 #endif

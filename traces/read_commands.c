@@ -32,16 +32,12 @@ static void read_arg(struct reader *reader, char *text, struct trace_arg *arg)
 /* As with clSetKernelArg, an argument keeps its value until it is set again. */
 static void read_args(struct reader *reader, uint32_t previous)
 {
-    const struct trace *trace = reader->trace;
     const char *list = reader_option(reader, "args");
     char item[READER_MAX_NAME_BYTES + 1];
     GArray *args = g_array_set_size(reader->args, 0);
 
     if (previous != TRACE_NONE)
-        g_array_set_size(args, trace_launch_at(trace, previous)->args.count);
-    for (guint i = 0; i < args->len; i++)
-        g_array_index(args, struct trace_arg, i) =
-            trace_arg_at(trace, previous, i);
+        sharing_list_args(reader->trace, previous, args);
     for (guint i = 0; reader_next_item(reader, &list, item); i++) {
         if (i == TRACE_MAX_ARGS)
             reader_fail(reader, "over the limit of %d arguments",

@@ -1,6 +1,7 @@
 #include "traces/sharing.h"
 
 #include "traces/hash.h"
+#include "traces/shapes.h"
 
 #include <string.h>
 
@@ -15,8 +16,15 @@ static bool is_same_but_for_args(const struct trace_launch *one,
            memcmp(&one->shape, &other->shape, sizeof one->shape) == 0;
 }
 
+/* In what the values of two lists of arguments may differ. */
+enum leeway {
+    IN_NOTHING,
+    IN_SCALARS,
+    IN_ALL
+};
+
 static bool has_args(const struct trace *trace, uint32_t detail,
-                     const GArray *args, bool with_scalars)
+                     const GArray *args, enum leeway leeway)
 {
     struct trace_span own = trace_launch_at(trace, detail)->args;
 
@@ -26,7 +34,7 @@ static bool has_args(const struct trace *trace, uint32_t detail,
                                    &g_array_index(args, struct trace_arg, i);
 
         if (arg->kind != given->kind || arg->buffer != given->buffer ||
-            ((with_scalars || arg->kind != TRACE_ARG_VALUE) &&
+            (leeway < (arg->kind == TRACE_ARG_VALUE ? IN_SCALARS : IN_ALL) &&
              *trace_arg_value(trace, detail, i) != given->value))
             return false;
     }
@@ -36,7 +44,7 @@ static bool has_args(const struct trace *trace, uint32_t detail,
 uint32_t sharing_follow_launch(struct trace *trace, struct trace_launch launch,
                                const GArray *args, uint32_t previous)
 {
-    if (previous != TRACE_NONE && has_args(trace, previous, args, true)) {
+    if (previous != TRACE_NONE && has_args(trace, previous, args, IN_NOTHING)) {
         if (is_same_but_for_args(trace_launch_at(trace, previous), &launch))
             return previous;
         launch.args = trace_launch_at(trace, previous)->args;
@@ -47,54 +55,95 @@ uint32_t sharing_follow_launch(struct trace *trace, struct trace_launch launch,
     return g_array_append_val(trace->launches, launch)->len - 1;
 }
 
-static bool differs_little(const struct trace *trace, uint32_t launch,
-                           const GArray *args)
+static uint64_t value_at(const struct trace_launch *launch,
+                         const struct trace_arg *args, uint32_t slot)
 {
-    guint count = 0;
+    uint64_t value;
 
-    for (uint32_t i = 0; i < args->len; i++)
-        count += g_array_index(args, struct trace_arg, i).value !=
-                 *trace_arg_value(trace, launch, i);
-    return count <= MAX_OWN_SCALARS;
+    if (slot >= TRACE_FIRST_ARG_SLOT)
+        return args[slot - TRACE_FIRST_ARG_SLOT].value;
+    memcpy(&value, (const char *)launch + slot * sizeof value, sizeof value);
+    return value;
 }
 
-static uint32_t vary(struct trace *trace, uint32_t launch, const GArray *args)
+static bool shapes_groups(const struct trace_arg *args, uint32_t slot)
 {
-    uint32_t first = trace->scalars->len;
+    return slot < TRACE_FIRST_ARG_SLOT
+               ? slot < offsetof(struct trace_shape, offset) / sizeof(uint64_t)
+               : args[slot - TRACE_FIRST_ARG_SLOT].kind == TRACE_ARG_LOCAL;
+}
 
-    for (uint32_t i = 0; i < args->len; i++) {
-        struct trace_scalar scalar = {
-            g_array_index(args, struct trace_arg, i).value, launch, (uint16_t)i,
-            false};
+/* Stores the slots, from `slot` on, in which a launch differs from element
+ * `shared`. TRACE_NONE if they are too many, or do not fit their fields. */
+static uint32_t vary(struct trace *trace, uint32_t shared, uint32_t slot,
+                     const struct trace_launch *launch, const GArray *args)
+{
+    const struct trace_launch *base = trace_launch_at(trace, shared);
+    const struct trace_arg *given = (const struct trace_arg *)args->data;
+    const struct trace_arg *known =
+        args->len ? TRACE_AT(trace, arg, base->args.first) : given;
+    struct trace_scalar scalars[MAX_OWN_SCALARS];
+    uint32_t detail = TRACE_VARIED | trace->scalars->len, count = 0;
 
-        if (scalar.value != *trace_arg_value(trace, launch, i))
-            g_array_append_val(trace->scalars, scalar);
+    for (; slot < TRACE_FIRST_ARG_SLOT + args->len; slot++) {
+        if (value_at(launch, given, slot) == value_at(base, known, slot))
+            continue;
+        if (count == MAX_OWN_SCALARS || slot >> TRACE_SLOT_BITS ||
+            shared >> TRACE_SHARED_LAUNCH_BITS)
+            return TRACE_NONE;
+        scalars[count++] = (struct trace_scalar){
+            value_at(launch, given, slot),
+            shared & ((1U << TRACE_SHARED_LAUNCH_BITS) - 1),
+            slot & ((1U << TRACE_SLOT_BITS) - 1), false};
+        detail |= shapes_groups(given, slot) ? TRACE_RESHAPED : 0;
     }
-    if (trace->scalars->len == first)
-        return launch;
-    TRACE_AT(trace, scalar, trace->scalars->len - 1)->is_last = true;
-    return TRACE_VARIED | first;
+    if (count == 0)
+        return shared;
+    scalars[count - 1].is_last = true;
+    g_array_append_vals(trace->scalars, scalars, count);
+    return detail;
 }
 
 static bool matches(const struct trace *trace, uint32_t detail,
                     const struct trace_launch *launch, const GArray *args,
-                    bool with_scalars)
+                    enum leeway leeway)
 {
+    struct trace_launch room;
+
     return trace->launches->len > 0 &&
-           is_same_but_for_args(trace_launch_at(trace, detail), launch) &&
-           has_args(trace, detail, args, with_scalars);
+           is_same_but_for_args(shapes_whole_launch(trace, detail, &room),
+                                launch) &&
+           has_args(trace, detail, args, leeway);
 }
 
-uint32_t sharing_add_launch(struct sharing *sharing, struct trace *trace,
-                            struct trace_launch launch, const GArray *args)
+static bool is_akin(const struct trace *trace, uint32_t shared,
+                    const struct trace_launch *launch, const GArray *args)
 {
-    uint64_t hash = hash_mix(launch.kernel, (uint64_t)launch.time_ns),
-             scalars = 0;
-    uint32_t *equal, *alike;
+    const struct trace_launch *own =
+        trace->launches->len > 0 ? trace_launch_at(trace, shared) : NULL;
 
-    hash = hash_mix(hash_mix(hash, launch.shape.global[0]),
-                    launch.shape.offset[0]);
-    hash = hash_mix(hash_mix(hash, launch.shape.global[1]), launch.profile);
+    return own && own->kernel == launch->kernel &&
+           own->profile == launch->profile &&
+           own->shape.is_empty == launch->shape.is_empty &&
+           has_args(trace, shared, args, IN_ALL);
+}
+
+/* Where a launch's like would be listed. */
+struct places {
+    uint32_t *equal, *alike, *akin;
+};
+
+static struct places places_of(struct sharing *sharing,
+                               const struct trace_launch *launch,
+                               const GArray *args)
+{
+    uint64_t hash = hash_mix(launch->kernel, (uint64_t)launch->time_ns),
+             scalars = 0,
+             buffers = hash_mix(hash_mix(0, launch->kernel), launch->profile);
+
+    hash = hash_mix(hash_mix(hash, launch->shape.global[0]),
+                    launch->shape.offset[0]);
+    hash = hash_mix(hash_mix(hash, launch->shape.global[1]), launch->profile);
     for (guint i = 0; i < args->len; i++) {
         const struct trace_arg *arg = &g_array_index(args, struct trace_arg, i);
 
@@ -102,16 +151,38 @@ uint32_t sharing_add_launch(struct sharing *sharing, struct trace *trace,
             scalars = hash_mix(scalars, arg->value);
         else
             hash = hash_mix(hash, arg->value + arg->buffer);
+        buffers = hash_mix(buffers, arg->buffer);
     }
-    equal = &sharing->equal[hash_mix(hash, scalars) >> (64 - SHARING_BITS)];
-    alike = &sharing->alike[hash_mix(hash, 0) >> (64 - SHARING_BITS)];
-    if (matches(trace, *equal, &launch, args, true))
-        return *equal;
-    if (matches(trace, *alike, &launch, args, false) &&
-        differs_little(trace, *alike, args))
-        return *equal = vary(trace, *alike, args);
-    return *equal = *alike = sharing_follow_launch(trace, launch, args,
-                                                   trace->launches->len - 1);
+    return (struct places){
+        &sharing->equal[hash_mix(hash, scalars) >> (64 - SHARING_BITS)],
+        &sharing->alike[hash_mix(hash, 0) >> (64 - SHARING_BITS)],
+        &sharing->akin[buffers >> (64 - SHARING_BITS)]};
+}
+
+/* A shape that comes back with other scalars is stored whole, or a loop would
+ * store it again in each round. */
+uint32_t sharing_add_launch(struct sharing *sharing, struct trace *trace,
+                            struct trace_launch launch, const GArray *args)
+{
+    struct places at = places_of(sharing, &launch, args);
+    uint32_t detail;
+
+    if (matches(trace, *at.equal, &launch, args, IN_NOTHING))
+        return *at.equal;
+    if (!matches(trace, *at.alike, &launch, args, IN_SCALARS))
+        detail = *at.alike =
+            trace->is_compact && is_akin(trace, *at.akin, &launch, args)
+                ? vary(trace, *at.akin, 0, &launch, args)
+                : TRACE_NONE;
+    else if (*at.alike & TRACE_VARIED)
+        detail = has_args(trace, *at.alike, args, IN_NOTHING) ? *at.alike
+                                                              : TRACE_NONE;
+    else
+        detail = vary(trace, *at.alike, TRACE_FIRST_ARG_SLOT, &launch, args);
+    if (detail == TRACE_NONE)
+        detail = *at.alike = *at.akin = sharing_follow_launch(
+            trace, launch, args, trace->launches->len - 1);
+    return *at.equal = detail;
 }
 
 static bool is_like_place(const struct trace_place *one,
@@ -177,19 +248,12 @@ uint32_t sharing_add_transfer(struct sharing *sharing, struct trace *trace,
                g_array_append_vals(trace->transfers, transfer, 1)->len - 1;
 }
 
-/* The same scalars, for another launch. */
-static uint32_t copy_scalars(struct trace *trace, const GArray *old,
-                             uint32_t detail, uint32_t launch)
+void sharing_list_args(const struct trace *trace, uint32_t detail, GArray *args)
 {
-    uint32_t first = trace->scalars->len, at = detail & ~TRACE_VARIED;
-    struct trace_scalar scalar;
-
-    do {
-        scalar = g_array_index(old, struct trace_scalar, at++);
-        scalar.launch = launch;
-        g_array_append_val(trace->scalars, scalar);
-    } while (!scalar.is_last);
-    return TRACE_VARIED | first;
+    g_array_set_size(args, trace_launch_at(trace, detail)->args.count);
+    for (guint i = 0; i < args->len; i++)
+        g_array_index(args, struct trace_arg, i) =
+            trace_arg_at(trace, detail, i);
 }
 
 void sharing_edit_launches(struct trace *trace,
@@ -198,28 +262,25 @@ void sharing_edit_launches(struct trace *trace,
                            void *data)
 {
     const struct trace old = *trace;
-    g_autofree uint32_t *latest = trace_new_indices(old.launches->len);
+    g_autofree struct sharing *sharing = g_new0(struct sharing, 1);
+    g_autoptr(GArray) args =
+        g_array_new(FALSE, FALSE, sizeof(struct trace_arg));
 
     trace->launches = g_array_new(FALSE, FALSE, sizeof(struct trace_launch));
+    trace->args = g_array_new(FALSE, FALSE, sizeof(struct trace_arg));
     trace->scalars = g_array_new(FALSE, FALSE, sizeof(struct trace_scalar));
     for (uint32_t i = 0; i < trace->calls->len; i++) {
         struct trace_call *call = TRACE_AT(trace, call, i);
-        struct trace_launch launch;
-        uint32_t *edited;
+        struct trace_launch room, launch;
 
         if (call->op != TRACE_LAUNCH)
             continue;
-        launch = *trace_launch_of(&old, call);
-        edited = &latest[trace_launch_index(&old, call->detail)];
+        launch = *shapes_whole_launch(&old, call->detail, &room);
+        sharing_list_args(&old, call->detail, args);
         edit(data, i, &launch);
-        if (*edited == TRACE_NONE ||
-            !is_same_but_for_args(trace_launch_at(trace, *edited), &launch))
-            *edited = g_array_append_val(trace->launches, launch)->len - 1;
-        call->detail =
-            call->detail & TRACE_VARIED
-                ? copy_scalars(trace, old.scalars, call->detail, *edited)
-                : *edited;
+        call->detail = sharing_add_launch(sharing, trace, launch, args);
     }
     g_array_unref(old.launches);
+    g_array_unref(old.args);
     g_array_unref(old.scalars);
 }

@@ -13,9 +13,11 @@ uint32_t sharing_follow_launch(struct trace *trace, struct trace_launch launch,
 #define SHARING_BITS 12
 
 /* Lately stored launches, or transfers, by a hash of all their contents and of
- * all but their scalars, or size and offsets. It starts as zeros. */
+ * all but their scalars, or size and offsets; launches also by their kernel and
+ * buffers. It starts as zeros. */
 struct sharing {
-    uint32_t equal[1 << SHARING_BITS], alike[1 << SHARING_BITS];
+    uint32_t equal[1 << SHARING_BITS], alike[1 << SHARING_BITS],
+        akin[1 << SHARING_BITS];
 };
 
 /* Both store as little as they can: nothing, or else only what differs. */
@@ -23,6 +25,10 @@ uint32_t sharing_add_launch(struct sharing *sharing, struct trace *trace,
                             struct trace_launch launch, const GArray *args);
 uint32_t sharing_add_transfer(struct sharing *sharing, struct trace *trace,
                               const struct trace_transfer *transfer);
+
+/* Replaces the contents of `args` with those of a launch. */
+void sharing_list_args(const struct trace *trace, uint32_t detail,
+                       GArray *args);
 
 /* Lets `edit` change the time or the profile of each call's launch. It may not
  * look at the trace's launches. */

@@ -114,6 +114,7 @@ struct trace {
     char *path;
     char *sha256; /* of the text, once unzipped; NULL unless asked for */
     bool is_recorded, is_cut_short;
+    bool is_compact; /* see struct trace_launch */
     struct trace_origin origin;
     GArray *calls, *asides, *launches, *args, *scalars, *transfers, *placings,
         *lists;
@@ -133,12 +134,17 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trace, trace_free)
 #define TRACE_AT(trace, thing, index)                                          \
     (&g_array_index((trace)->thing##s, struct trace_##thing, index))
 
+static inline uint32_t trace_first_scalar(uint32_t detail)
+{
+    return detail & ~(TRACE_VARIED | TRACE_RESHAPED);
+}
+
 /* The element of `launches` that a launch's `detail` leads to. */
 static inline uint32_t trace_launch_index(const struct trace *trace,
                                           uint32_t detail)
 {
     return detail & TRACE_VARIED
-               ? TRACE_AT(trace, scalar, detail & ~TRACE_VARIED)->launch
+               ? TRACE_AT(trace, scalar, trace_first_scalar(detail))->launch
                : detail;
 }
 
@@ -156,13 +162,13 @@ trace_launch_of(const struct trace *trace, const struct trace_call *call)
 }
 
 /* The `value` of a launch's argument, with any scalar of its own. */
-static inline const uint64_t *trace_arg_value(const struct trace *trace,
-                                              uint32_t detail, uint32_t arg)
+static inline const trace_word *trace_arg_value(const struct trace *trace,
+                                                uint32_t detail, uint32_t arg)
 {
-    for (uint32_t i = detail & ~TRACE_VARIED; detail & TRACE_VARIED; i++) {
+    for (uint32_t i = trace_first_scalar(detail); detail & TRACE_VARIED; i++) {
         const struct trace_scalar *scalar = TRACE_AT(trace, scalar, i);
 
-        if (scalar->arg == arg)
+        if (scalar->slot == TRACE_FIRST_ARG_SLOT + arg)
             return &scalar->value;
         if (scalar->is_last)
             break;

@@ -1,5 +1,7 @@
 #include "analysis/check/certainty.h"
 
+#include "traces/shapes.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -73,7 +75,9 @@ static void add_stream(struct touch *touch, const struct trace_profile *profile,
 static bool may_pick_a_part(const struct trace *trace,
                             const struct touch *touch)
 {
-    const struct trace_launch *launch = touch->launch;
+    struct trace_launch room;
+    const struct trace_launch *launch =
+        shapes_whole_launch(trace, touch->detail, &room);
     const uint64_t *offset = launch->shape.offset;
 
     for (uint32_t i = 0; i < launch->args.count; i++) {
@@ -213,11 +217,13 @@ bool certainty_of_access(const struct trace *trace, const struct access *access)
 static uint64_t placing_of(const struct trace *trace, const struct touch *touch,
                            bool with_scalars)
 {
-    const struct trace_launch *launch = touch->launch;
     uint64_t sum = touch->extent.from_bytes;
+    const struct trace_launch *launch;
+    struct trace_launch room;
 
-    if (!launch)
+    if (!touch->launch)
         return sum;
+    launch = shapes_whole_launch(trace, touch->detail, &room);
     for (uint32_t i = 0; i < launch->args.count; i++) {
         struct trace_arg arg = trace_arg_at(trace, touch->detail, i);
 

@@ -72,7 +72,7 @@ static int64_t occupancy_ns(const struct replay *replay, uint32_t index)
     const struct device_compute *compute = &launches->device->compute;
     const struct trace_call *call = call_at(replay, index);
     const struct timeline_call *times = times_of(replay, index);
-    const struct kernel_work *work;
+    struct kernel_work work;
     uint64_t slots;
 
     if (times->engine == TIMELINE_NO_ENGINE ||
@@ -81,9 +81,9 @@ static int64_t occupancy_ns(const struct replay *replay, uint32_t index)
     if (call->op != TRACE_LAUNCH)
         return times->alone_ns;
     work = launches_shared_work(launches, call);
-    slots = compute->units * kernel_residency(compute, work);
+    slots = compute->units * kernel_residency(compute, &work);
     return (int64_t)((double)times->alone_ns *
-                     MIN(1, (double)work->groups / (double)slots));
+                     MIN(1, (double)work.groups / (double)slots));
 }
 
 static int64_t ready_ns(const struct replay *replay, const struct order *order,

@@ -24,11 +24,11 @@ static double occupancy_of(const struct launches *launches,
                            const struct trace_call *call)
 {
     const struct device_compute *compute = &launches->device->compute;
-    const struct kernel_work *work = launches_shared_work(launches, call);
+    struct kernel_work work = launches_shared_work(launches, call);
     uint64_t resident =
-        MIN(work->groups, compute->units * kernel_residency(compute, work));
+        MIN(work.groups, compute->units * kernel_residency(compute, &work));
 
-    return (double)(resident * work->footprint.items) /
+    return (double)(resident * work.footprint.items) /
            (double)(compute->units * compute->items_per_unit);
 }
 

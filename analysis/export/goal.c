@@ -104,16 +104,19 @@ static uint32_t engine_cpu(const struct export_source *source, uint32_t index)
 {
     const struct device *device = source->launches->device;
     const struct trace_call *call = TRACE_AT(source->trace, call, index);
-    const struct kernel_work *work =
-        call->op == TRACE_LAUNCH ? launches_shared_work(source->launches, call)
-                                 : NULL;
+    bool is_launch = call->op == TRACE_LAUNCH;
+    struct kernel_work work = is_launch
+                                  ? launches_shared_work(source->launches, call)
+                                  : (struct kernel_work){0};
     unsigned engine = source->timeline->calls[index].engine;
 
     if (!device->has_contention || source->launches->overtakes[index] ||
         engine == TIMELINE_NO_ENGINE ||
-        (engine == TIMELINE_COMPUTE && !work && device->copy_engines > 0) ||
-        (work && work->groups < device->compute.units *
-                                    kernel_residency(&device->compute, work)))
+        (engine == TIMELINE_COMPUTE && !is_launch &&
+         device->copy_engines > 0) ||
+        (is_launch &&
+         work.groups <
+             device->compute.units * kernel_residency(&device->compute, &work)))
         return 0;
     return trace_device_of(source->trace, call) *
                (TIMELINE_COMPUTE + (uint32_t)device->copy_engines) +

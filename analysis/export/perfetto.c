@@ -130,7 +130,7 @@ static void put_prediction(struct writer *writer, uint32_t index)
                  launch_source_key(source->launches->times[index].source));
         put_number(
             writer, "work_groups",
-            (int64_t)launches_shared_work(source->launches, call)->groups);
+            (int64_t)launches_shared_work(source->launches, call).groups);
     }
     put_word(writer, "wait_ns");
     yajl_gen_map_open(writer->json);

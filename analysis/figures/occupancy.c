@@ -53,11 +53,10 @@ static void add_launch(GArray *changes, const struct rerun *rerun,
     const struct trace_call *call = TRACE_AT(rerun->trace, call, index);
     const struct timeline_call *times = &rerun->timeline->calls[index];
     const struct device_compute *compute = &rerun->device->compute;
-    const struct kernel_work *work =
-        launches_shared_work(rerun->launches, call);
-    double residency = (double)kernel_residency(compute, work);
-    double waves = (double)work->groups / (residency * (double)compute->units);
-    double held = fmin(1, residency * (double)work->footprint.items /
+    struct kernel_work work = launches_shared_work(rerun->launches, call);
+    double residency = (double)kernel_residency(compute, &work);
+    double waves = (double)work.groups / (residency * (double)compute->units);
+    double held = fmin(1, residency * (double)work.footprint.items /
                               (double)compute->items_per_unit);
     double last_ns = (double)times->end_ns -
                      (double)(times->end_ns - times->start_ns) / ceil(waves);
@@ -67,7 +66,7 @@ static void add_launch(GArray *changes, const struct rerun *rerun,
     if (trace_launch_of(rerun->trace, call)->profile == TRACE_NONE) {
         full.parts[UNKNOWN] = held;
     } else {
-        full.parts[STALLED] = held * work->stall;
+        full.parts[STALLED] = held * work.stall;
         full.parts[WORKING] = held - full.parts[STALLED];
     }
     add_stretch(changes, device, (double)times->start_ns, last_ns, full, 1);
@@ -109,7 +108,7 @@ static bool is_running_kernel(const struct rerun *rerun, uint32_t index)
 
     return call->op == TRACE_LAUNCH && times->outcome == TIMELINE_COMPLETE &&
            times->end_ns > times->start_ns &&
-           launches_shared_work(rerun->launches, call)->groups > 0;
+           launches_shared_work(rerun->launches, call).groups > 0;
 }
 
 static bool fill_columns(struct painter *painter)

@@ -41,7 +41,7 @@ static struct trace *read_trace(const struct stored *run, GError **error)
         if (!g_file_test(paths[i], G_FILE_TEST_IS_REGULAR))
             continue;
         is_found = true;
-        trace = trace_read(paths[i], true, NULL);
+        trace = trace_read_compact(paths[i], true, NULL);
         if (trace && strcmp(trace->sha256, run->sha256) == 0)
             return g_steal_pointer(&trace);
     }

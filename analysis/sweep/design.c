@@ -148,7 +148,7 @@ static bool read_traces(struct design *design, GError **error)
                         "there is no trace \"%s\"; if that is part of a list, "
                         "expected commas and no spaces, as in -d h100,h200",
                         path);
-        trace = trace_read(path, true, error);
+        trace = trace_read_compact(path, true, error);
         if (!trace)
             return false;
         g_ptr_array_add(design->traces, trace);

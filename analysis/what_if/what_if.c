@@ -236,6 +236,7 @@ struct trace *what_if_draft_new(const struct trace *trace)
     draft->calls = g_array_copy(trace->calls);
     draft->asides = g_array_copy(trace->asides);
     draft->launches = g_array_ref(trace->launches);
+    draft->args = g_array_ref(trace->args);
     draft->scalars = g_array_ref(trace->scalars);
     draft->lists = g_array_copy(trace->lists);
     draft->queues = g_array_copy(trace->queues);
@@ -250,6 +251,7 @@ void what_if_draft_free(struct trace *draft)
     g_array_unref(draft->calls);
     g_array_unref(draft->asides);
     g_array_unref(draft->launches);
+    g_array_unref(draft->args);
     g_array_unref(draft->scalars);
     g_array_unref(draft->lists);
     g_array_unref(draft->queues);

@@ -140,7 +140,7 @@ bool cli_check(GStrv *arguments, GError **error)
     if (g_strv_length(*arguments) != 1)
         return MISUSE(error, "expected one trace, as in \"%s my.trace\"",
                       g_get_prgname());
-    trace = trace_read(**arguments, false, error);
+    trace = trace_read_compact(**arguments, false, error);
     if (trace && trace_lacks_buffers(trace))
         return FAIL(
             error,

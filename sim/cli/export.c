@@ -149,7 +149,7 @@ static bool write_file(const struct request *request,
 static bool export_trace(const struct request *request, GStrv words,
                          GError **error)
 {
-    g_autoptr(Trace) trace = trace_read(*words, false, error);
+    g_autoptr(Trace) trace = trace_read_compact(*words, false, error);
     g_autoptr(Order) order = trace ? order_new(trace) : NULL;
 
     return trace &&

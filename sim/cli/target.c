@@ -42,7 +42,7 @@ struct trace *target_read_trace(const struct target *target,
     g_autoptr(WhatIf) what_if =
         what_if_parse((const char *const *)target->what_ifs, error);
     g_autoptr(Trace) trace =
-        what_if ? trace_read(path, with_hash, error) : NULL;
+        what_if ? trace_read_compact(path, with_hash, error) : NULL;
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
 
     if (!what_if) {

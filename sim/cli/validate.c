@@ -126,7 +126,7 @@ static bool conclude(const struct request *request, const struct trace *trace,
  * moment. */
 static bool validate(struct request *request, GStrv words, GError **error)
 {
-    g_autoptr(Trace) trace = trace_read(*words, true, error);
+    g_autoptr(Trace) trace = trace_read_compact(*words, true, error);
     g_autoptr(Device) device =
         trace ? find_device(request, words, trace, error) : NULL;
     g_autofree char *scratch = NULL;

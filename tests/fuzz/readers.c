@@ -41,7 +41,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (g_strcmp0(reader, "device") == 0)
         device = device_load(path, &error);
     else if (g_strcmp0(reader, "trace") == 0)
-        trace = trace_read(path, false, &error);
+        trace = trace_read_compact(path, false, &error);
     else
         trace = import_read(path, &(struct import_gpu){0}, &error);
     g_assert_true((device || trace) != (error != NULL));
