@@ -13,10 +13,17 @@ struct search {
     const struct trace *trace;
     const struct order *order;
     const struct timeline *timeline;
-    uint32_t *previous_in_thread;
-    int64_t *depths_ns; /* by point; -1 until it is visited */
+    uint32_t *previous_in_thread; /* NULL if there is one thread */
+    int64_t *depths_ns;           /* by point; -1 until it is visited */
     GArray *stack;
 };
+
+/* Before the first call comes TRACE_NONE. */
+static uint32_t previous_of(const struct search *search, uint32_t call)
+{
+    return search->previous_in_thread ? search->previous_in_thread[call]
+                                      : call - 1;
+}
 
 static uint32_t return_of(const struct search *search, uint32_t call)
 {
@@ -42,7 +49,7 @@ static inline bool find_input(const struct search *search,
             return false;
         *input = return_of(
             search, number ? trace_listed(search->trace, from, number - 1)
-                           : search->previous_in_thread[call]);
+                           : previous_of(search, call));
         return true;
     }
     if (number > 0 && edge >= search->order->firsts[call + 1])
@@ -93,7 +100,9 @@ int64_t critical_path_ns(const struct trace *trace, const struct order *order,
 {
     uint32_t count = trace->calls->len;
     g_autofree uint32_t *previous =
-        trace_link_calls(trace, TRACE_PREVIOUS_IN_THREAD);
+        trace->threads->len > 1
+            ? trace_link_calls(trace, TRACE_PREVIOUS_IN_THREAD)
+            : NULL;
     g_autofree int64_t *depths_ns = g_new(int64_t, 2 * (size_t)count);
     g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(struct visit));
     struct search search = {trace, order, timeline, previous, depths_ns, stack};
