@@ -3,6 +3,10 @@
 #include "models/call_cost.h"
 #include "sim/state.h"
 
+/* A lone thread lets the engines catch up this often. Where they keep pace, the
+ * calls under way then fit in the cache. */
+#define CALLS_IN_A_STRIDE 512
+
 static bool await_progress(struct host_thread *thread, uint32_t call)
 {
     progress_watch(thread->sim, thread, call);
@@ -194,6 +198,10 @@ void host_run(void *data)
     struct host_thread *thread = data;
     int64_t date_ns = 0;
 
-    while (thread->call != TRACE_NONE && make_call(thread, &date_ns))
+    while (thread->call != TRACE_NONE && make_call(thread, &date_ns)) {
         thread->call = next_call(thread->sim, thread->call);
+        if (thread->call % CALLS_IN_A_STRIDE == 0 &&
+            !thread->sim->next_in_thread)
+            host_keep_step(thread, date_ns);
+    }
 }

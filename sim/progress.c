@@ -5,8 +5,10 @@
  * Dates follow from earlier dates, so none of this needs a turn on the
  * agenda. */
 #include "sim/state.h"
+#include "traces/prefetch.h"
 
 #define CALLS_AHEAD 16
+#define EDGES_AHEAD 16
 
 void progress_watch(struct sim *sim, struct host_thread *thread, uint32_t call)
 {
@@ -204,13 +206,23 @@ static void end_host_wait(struct sim *sim, uint32_t index, uint32_t last)
 }
 
 /* Calls are mostly sent in about the trace's order, but too slowly for the
- * processor to see that and fetch them. */
+ * processor to see that and fetch them. Their prerequisites may lie anywhere.
+ */
 static void look_ahead(const struct sim *sim, uint32_t index)
 {
+    const struct order *order = sim->order;
     uint32_t later = MIN(index + CALLS_AHEAD, sim->trace->calls->len - 1);
+    uint32_t end =
+        MIN(order->firsts[later + 1], order->firsts[later] + EDGES_AHEAD);
 
-    __builtin_prefetch(TRACE_AT(sim->trace, call, later));
-    __builtin_prefetch(&sim->timeline->calls[later]);
+    prefetch(TRACE_AT(sim->trace, call, later));
+    prefetch(&sim->timeline->calls[later]);
+    for (uint32_t i = order->firsts[later]; i < end; i++) {
+        uint32_t from = order->edges[i].from;
+
+        prefetch(&sim->nodes[from]);
+        prefetch(&sim->timeline->calls[from].complete_ns);
+    }
 }
 
 static void send(struct sim *sim, uint32_t index, uint32_t previous_in_channel)
