@@ -93,6 +93,14 @@ void moves_free(struct moves *moves)
     g_free(moves);
 }
 
+void moves_skip_uninitialised(struct moves *moves, const struct trace *trace)
+{
+    for (guint i = 0; i < trace->buffers->len; i++)
+        if (moves->whereabouts[moves->pieces.of_buffer[i].first].source ==
+            NOWHERE)
+            moves->lastings[i] = LASTS_FOR_ALL;
+}
+
 static struct pending_move *pending_at(const struct sim *sim, uint32_t move)
 {
     return &g_array_index(sim->moves->pending, struct pending_move, move);
@@ -214,7 +222,7 @@ static void use_buffer(struct sim *sim, struct use use)
         (settled->device == use.device && settled->at_change == *changes &&
          (settled->was_written || !use.writes)))
         return;
-    for (uint32_t i = pieces_find(&sim->moves->pieces, from);
+    for (uint32_t i = pieces_find(&sim->moves->pieces, span, from);
          piece_at(sim, i)->offset_bytes < to_bytes; i++) {
         bool is_covered = from.offset_bytes <= piece_at(sim, i)->offset_bytes &&
                           piece_at(sim, i + 1)->offset_bytes <= to_bytes;

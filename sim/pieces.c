@@ -20,9 +20,10 @@ static void find_edges(const struct trace *trace, uint32_t index,
     edges[1] = (struct piece){buffer->offset_bytes + buffer->bytes, whole};
 }
 
-uint32_t pieces_find(const struct pieces *pieces, struct piece byte)
+uint32_t pieces_find(const struct pieces *pieces, struct trace_span among,
+                     struct piece byte)
 {
-    uint32_t low = 0, high = pieces->all->len;
+    uint32_t low = among.first, high = among.first + among.count;
 
     while (high - low > 1) {
         uint32_t middle = low + (high - low) / 2;
@@ -59,8 +60,11 @@ void pieces_init(struct pieces *pieces, const struct trace *trace)
         struct trace_span *span = &pieces->of_buffer[i];
 
         find_edges(trace, i, edges);
-        span->first = pieces_find(pieces, edges[0]);
-        span->count = pieces_find(pieces, edges[1]) - span->first;
+        span->first =
+            pieces_find(pieces, (struct trace_span){0, kept}, edges[0]);
+        span->count =
+            pieces_find(pieces, (struct trace_span){0, kept}, edges[1]) -
+            span->first;
     }
 }
 

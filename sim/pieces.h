@@ -18,7 +18,8 @@ struct pieces {
 void pieces_init(struct pieces *pieces, const struct trace *trace);
 void pieces_clear(struct pieces *pieces);
 
-/* The piece that holds a byte of a buffer. */
-uint32_t pieces_find(const struct pieces *pieces, struct piece byte);
+/* The piece that holds a byte of a buffer, which is one of `among`. */
+uint32_t pieces_find(const struct pieces *pieces, struct trace_span among,
+                     struct piece byte);
 
 #endif

@@ -10,7 +10,7 @@
 /* Going backwards leaves each thread and each queue at its first call. */
 static void start_nodes(struct sim *sim)
 {
-    bool has_driver_edges = false, has_user_events = false;
+    bool has_driver_edges = false, has_user_events = false, can_fetch = false;
 
     for (uint32_t i = sim->trace->calls->len; i-- > 0;) {
         const struct trace_call *call = TRACE_AT(sim->trace, call, i);
@@ -24,7 +24,10 @@ static void start_nodes(struct sim *sim)
             sim->first_unflushed[call->queue] = i;
         has_driver_edges |= sim->driver_edges[i] != TRACE_NONE;
         has_user_events |= call->op == TRACE_USER_EVENT;
+        can_fetch |= call->op == TRACE_MAP || call->op == TRACE_MIGRATE;
     }
+    if (!can_fetch)
+        moves_skip_uninitialised(sim->moves, sim->trace);
     if (has_user_events)
         sim->holds = driver_holds(sim->device, sim->trace, sim->order);
     if (!has_driver_edges)

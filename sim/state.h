@@ -193,6 +193,9 @@ void processor_note_end(struct sim *sim, struct job *job);
 /* moves.c */
 struct moves *moves_new(const struct trace *trace);
 void moves_free(struct moves *moves);
+/* For a trace with no map or migration, where nothing asks after a buffer that
+ * starts with no contents. */
+void moves_skip_uninitialised(struct moves *moves, const struct trace *trace);
 /* Starts the moves that a command needs, and counts them in its node. */
 void moves_request(struct sim *sim, uint32_t call);
 void moves_note_end(struct sim *sim, uint32_t move);
