@@ -226,8 +226,10 @@ static void open_outline(struct outline *outline, struct trace *trace)
     outline->kept = g_array_new(FALSE, FALSE, sizeof(struct kept));
     g_array_set_clear_func(outline->kept, clear_kept);
     outline->kept_text = g_string_chunk_new(4096);
-    for (int i = 0; i < READER_NAMESPACES; i++)
+    for (int i = 0; i < READER_NAMESPACES; i++) {
         reader->names[i] = g_hash_table_new(g_str_hash, g_str_equal);
+        reader_size_recent(reader, (enum reader_namespace)i);
+    }
     reader->early_names = g_hash_table_new(g_str_hash, g_str_equal);
     reader->open_maps =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
@@ -246,8 +248,10 @@ static void close_outline(struct outline *outline)
 
     g_array_unref(outline->kept);
     g_string_chunk_free(outline->kept_text);
-    for (int i = 0; i < READER_NAMESPACES; i++)
+    for (int i = 0; i < READER_NAMESPACES; i++) {
         g_hash_table_unref(reader->names[i]);
+        g_free(reader->recent[i]);
+    }
     g_hash_table_unref(reader->early_names);
     g_hash_table_unref(reader->open_maps);
     g_hash_table_unref(reader->set_events);

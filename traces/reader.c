@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+#define LEAST_RECENT_BITS 8
+#define MOST_RECENT_BITS 20
+
 static const char *const namespace_words[READER_NAMESPACES] = {
     "device",  "queue", "buffer", "kernel",
     "profile", "site",  "thread", "event"};
@@ -166,13 +169,26 @@ static uint64_t letters_of(const char *name)
     return letters;
 }
 
+void reader_size_recent(struct reader *reader, enum reader_namespace space)
+{
+    guint count = g_hash_table_size(reader->names[space]);
+    unsigned bits =
+        CLAMP(g_bit_storage(count) + 2, LEAST_RECENT_BITS, MOST_RECENT_BITS);
+
+    if (bits == reader->recent_bits[space])
+        return;
+    g_free(reader->recent[space]);
+    reader->recent[space] = g_new0(struct reader_recent, 1U << bits);
+    reader->recent_bits[space] = bits;
+}
+
 uint32_t reader_lookup(struct reader *reader, enum reader_namespace space,
                        const char *name)
 {
     uint64_t letters = letters_of(name);
     struct reader_recent *recent =
-        &reader
-             ->recent[space][hash_mix(0, letters) >> (64 - READER_RECENT_BITS)];
+        &reader->recent[space][hash_mix(0, letters) >>
+                               (64 - reader->recent_bits[space])];
     uint32_t index;
 
     if (letters && recent->letters == letters)
@@ -218,6 +234,7 @@ const char *reader_bind(struct reader *reader, enum reader_namespace space,
     bool is_new = g_hash_table_insert(reader->names[space], (char *)copy,
                                       GUINT_TO_POINTER(index + 1));
 
+    reader_size_recent(reader, space);
     if (is_new && !is_name(name))
         reader_fail(reader,
                     "\"%.80s\" cannot be a name; expected a letter or _, then "

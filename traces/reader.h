@@ -36,15 +36,16 @@ struct reader_recent {
     uint32_t index;
 };
 
-#define READER_RECENT_BITS 8
-
 struct reader {
     struct trace *trace;
     GError *error;
     const struct statement *statement;
     uint32_t used_parts; /* a bit for each part that a getter took */
     GHashTable *names[READER_NAMESPACES];
-    struct reader_recent recent[READER_NAMESPACES][1 << READER_RECENT_BITS];
+    /* Each grows with its names: a hit reads one line of the cache, and a
+     * search of `names` four. */
+    struct reader_recent *recent[READER_NAMESPACES];
+    unsigned recent_bits[READER_NAMESPACES];
     struct sharing shared_launches, shared_transfers;
     GArray *labelled;        /* by label: the last call that has it */
     GHashTable *early_names; /* used as NAME~N before any binding: the line */
@@ -130,6 +131,8 @@ uint32_t reader_lookup(struct reader *reader, enum reader_namespace space,
 /* The same, but an unbound name is a fault. */
 uint32_t reader_find(struct reader *reader, enum reader_namespace space,
                      const char *name);
+/* Fits a table of recent names to its namespace. */
+void reader_size_recent(struct reader *reader, enum reader_namespace space);
 /* Returns the trace's copy of the name. */
 const char *reader_bind(struct reader *reader, enum reader_namespace space,
                         const char *name, uint32_t index);
