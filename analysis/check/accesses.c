@@ -1,6 +1,10 @@
 #include "analysis/check/accesses.h"
 
+#include "traces/prefetch.h"
+
 #include <string.h>
+
+#define CALLS_AHEAD 12
 
 void accesses_clear(struct accesses *accesses)
 {
@@ -64,6 +68,21 @@ static void list_ends(const struct trace *trace, struct access access,
             ACCESS_HOST_PLACE, op == TRACE_READ);
 }
 
+/* `call` may lie outside the trace. */
+static void fetch_buffers(const struct trace *trace, uint32_t call)
+{
+    struct trace_span args;
+
+    if (call >= trace->calls->len ||
+        TRACE_AT(trace, call, call)->op != TRACE_LAUNCH)
+        return;
+    args = trace_launch_of(trace, TRACE_AT(trace, call, call))->args;
+    for (uint32_t i = args.first; i < args.first + args.count; i++)
+        if (TRACE_AT(trace, arg, i)->kind == TRACE_ARG_BUFFER)
+            prefetch(&TRACE_AT(trace, buffer, TRACE_AT(trace, arg, i)->buffer)
+                          ->flags);
+}
+
 void accesses_list(const struct trace *trace, uint32_t index,
                    struct accesses *accesses)
 {
@@ -71,6 +90,10 @@ void accesses_list(const struct trace *trace, uint32_t index,
     struct access access = {.call = index};
     struct trace_span wholes = trace_freed_by(trace, call);
 
+    if (trace->buffers->len > ACCESSES_MANY_BUFFERS)
+        fetch_buffers(trace, index < accesses->call ? index - CALLS_AHEAD
+                                                    : index + CALLS_AHEAD);
+    accesses->call = index;
     accesses->count = 0;
     if (call->op == TRACE_LAUNCH)
         list_args(trace, access, trace_launch_of(trace, call), accesses);

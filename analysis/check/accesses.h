@@ -41,10 +41,14 @@ static inline uint32_t access_other_memory(const struct trace *trace,
     return trace->buffers->len + other;
 }
 
+/* What is kept for each of more buffers than this outgrows the cache. */
+#define ACCESSES_MANY_BUFFERS 4096
+
 /* One call's accesses. It starts as all zeros. */
 struct accesses {
     struct access *all;
     uint32_t count, room;
+    uint32_t call;
 };
 
 void accesses_clear(struct accesses *accesses);

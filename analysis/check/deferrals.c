@@ -1,5 +1,7 @@
 #include "analysis/check/deferrals.h"
 
+#include "traces/prefetch.h"
+
 /* What is dear, for each point of the schedule so far. */
 #define MAX_JOINED_NODES 1
 #define MAX_STEPS 128
@@ -9,15 +11,21 @@
 #define MAX_VISITS 16
 #define MAX_READ 32
 
+#define NEAR_SOURCES 5
+
+/* Half a line of the cache, which is all that a search reads of most calls. */
 struct list {
-    uint32_t first, count; /* in `sources` */
-    uint32_t mark;         /* the last search to come by */
+    uint32_t count;
+    uint32_t mark; /* the last search to come by */
+    uint32_t near[NEAR_SOURCES];
+    uint32_t rest; /* in `sources` */
 };
 
 struct deferrals {
     GArray *sources;
-    struct list *lists; /* by call */
-    GArray *path;       /* of calls, and how much of their lists is done */
+    struct list *lists; /* by call; aligned within `block` */
+    void *block;
+    GArray *path; /* of calls, and how much of their lists is done */
     uint32_t searches;
     uint64_t steps;
     bool has_ended;
@@ -30,9 +38,12 @@ struct visit {
 static struct deferrals *deferrals_new(uint32_t count)
 {
     struct deferrals *deferrals = g_new(struct deferrals, 1);
+    char *block = g_malloc0_n(count + 1, sizeof(struct list));
 
     *deferrals = (struct deferrals){
-        g_array_new(FALSE, FALSE, sizeof(uint32_t)), g_new0(struct list, count),
+        g_array_new(FALSE, FALSE, sizeof(uint32_t)), .block = block,
+        .lists =
+            (struct list *)(block + -(uintptr_t)block % sizeof(struct list)),
         .path = g_array_new(FALSE, FALSE, sizeof(struct visit))};
     return deferrals;
 }
@@ -43,15 +54,52 @@ void deferrals_free(struct deferrals *deferrals)
         return;
     g_array_unref(deferrals->sources);
     g_array_unref(deferrals->path);
-    g_free(deferrals->lists);
+    g_free(deferrals->block);
     g_free(deferrals);
 }
 
 static uint32_t source_of(const struct deferrals *deferrals, uint32_t call,
                           uint32_t number)
 {
-    return g_array_index(deferrals->sources, uint32_t,
-                         deferrals->lists[call].first + number);
+    const struct list *list = &deferrals->lists[call];
+
+    return number < NEAR_SOURCES
+               ? list->near[number]
+               : g_array_index(deferrals->sources, uint32_t,
+                               list->rest + number - NEAR_SOURCES);
+}
+
+static void add_source(struct deferrals *deferrals, uint32_t call,
+                       uint32_t from)
+{
+    struct list *list = &deferrals->lists[call];
+
+    if (list->count == NEAR_SOURCES)
+        list->rest = deferrals->sources->len;
+    if (list->count < NEAR_SOURCES)
+        list->near[list->count] = from;
+    else
+        g_array_append_val(deferrals->sources, from);
+    list->count++;
+}
+
+void deferrals_expect(const struct deferrals *deferrals, uint32_t call)
+{
+    prefetch(&deferrals->lists[call]);
+}
+
+/* It has no branches, which could not be foretold. An unused source is 0. */
+void deferrals_expect_sources(const struct precedence *precedence,
+                              uint32_t call, uint32_t oldest)
+{
+    const struct list *lists = precedence->deferrals->lists;
+
+    for (unsigned i = 0; i < NEAR_SOURCES; i++) {
+        uint32_t from = MAX(lists[call].near[i], oldest);
+
+        prefetch(&lists[from]);
+        prefetch(&precedence->nodes[from]);
+    }
 }
 
 /* Returns whether it had to, and so nothing defers any more. */
@@ -88,9 +136,7 @@ bool deferrals_add(struct precedence *precedence, uint32_t from)
     if (!deferrals || deferrals->has_ended ||
         is_in_clock(precedence, from, call))
         return false;
-    if (deferrals->lists[call].count++ == 0)
-        deferrals->lists[call].first = deferrals->sources->len;
-    g_array_append_val(deferrals->sources, from);
+    add_source(deferrals, call, from);
     precedence->nodes[call].defers = true;
     add_use(precedence, from);
     return true;
@@ -122,9 +168,7 @@ bool deferrals_find(struct precedence *precedence, uint32_t command)
             deferrals->lists[from].mark = deferrals->searches;
             is_found = from == command || is_before(precedence, command, from);
             if (!is_found && precedence->nodes[from].defers) {
-                __builtin_prefetch(
-                    &g_array_index(deferrals->sources, uint32_t,
-                                   deferrals->lists[from].first));
+                deferrals_expect_sources(precedence, from, command);
                 g_array_append_val(queue, from);
             }
         }
@@ -149,6 +193,8 @@ void deferrals_collect(struct precedence *precedence, uint32_t from)
     for (g_array_append_val(path, next); path->len > 0;) {
         struct visit *last = &g_array_index(path, struct visit, path->len - 1);
 
+        if (last->done == 0)
+            deferrals_expect_sources(precedence, last->call, 0);
         if (last->done < deferrals->lists[last->call].count) {
             next.call = source_of(deferrals, last->call, last->done++);
             if (!is_in_clock(precedence, next.call, precedence->current))

@@ -21,6 +21,11 @@ bool deferrals_find(struct precedence *precedence, uint32_t command);
 /* Gives the current call's clock all that the lists of `from` lead to. */
 void deferrals_collect(struct precedence *precedence, uint32_t from);
 
+/* For precedence_expect and precedence_expect_sources. */
+void deferrals_expect(const struct deferrals *deferrals, uint32_t call);
+void deferrals_expect_sources(const struct precedence *precedence,
+                              uint32_t call, uint32_t oldest);
+
 void deferrals_free(struct deferrals *deferrals);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "analysis/check/precedence.h"
 #include "analysis/check/shadow.h"
+#include "traces/prefetch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -44,15 +45,15 @@ static void depend_on(struct finder *finder, uint32_t command)
 static bool depend_if_before(struct finder *finder, uint32_t command,
                              bool writes)
 {
-    struct trace_span span = finder->spans[command];
+    const struct trace_span *span = &finder->spans[command];
 
     if (finder->met_by[command] == finder->current ||
         is_before(finder, command) ||
-        (finder->unordered += 1 + (writes ? span.count : 0)) > MAX_UNORDERED) {
+        (finder->unordered += 1 + (writes ? span->count : 0)) > MAX_UNORDERED) {
         depend_on(finder, command);
         return true;
     }
-    for (uint32_t i = span.first; writes && i < span.first + span.count; i++)
+    for (uint32_t i = span->first; writes && i < span->first + span->count; i++)
         depend_if_before(finder, finder->found[i].from, true);
     return false;
 }
@@ -77,6 +78,14 @@ static bool follows(void *data, uint32_t witness)
     if (witness != finder->current)
         depend_on(finder, witness);
     return true;
+}
+
+static void expect(void *data, uint32_t call)
+{
+    const struct finder *finder = data;
+
+    prefetch(&finder->met_by[call]);
+    precedence_expect(finder->precedence, call);
 }
 
 static int latest_first(const void *a, const void *b)
@@ -187,8 +196,9 @@ struct order *dependencies_new(const struct trace *trace,
         accesses_list(trace, step.call, &accesses);
         if (is_opaque)
             add_unseen(trace, step.call, is_opaque[step.call], &accesses);
-        shadow_visit(shadow, &accesses,
-                     &(struct shadow_client){meet, follows, &finder, 0});
+        shadow_visit(
+            shadow, &accesses,
+            &(struct shadow_client){meet, follows, expect, &finder, 0});
         spans[step.call].count = finder.count - spans[step.call].first;
     }
     return gather(&finder, count);

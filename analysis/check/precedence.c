@@ -1,5 +1,6 @@
 #include "analysis/check/chains.h"
 #include "analysis/check/deferrals.h"
+#include "traces/prefetch.h"
 
 static void count_uses(struct precedence *precedence, const struct order *order,
                        uint32_t index, bool is_overtaken)
@@ -86,6 +87,26 @@ bool precedence_is_before(struct precedence *precedence, uint32_t command)
     return is_before(precedence, command, precedence->current) ||
            (precedence->nodes[precedence->current].defers &&
             deferrals_find(precedence, command));
+}
+
+void precedence_expect(const struct precedence *precedence, uint32_t command)
+{
+    prefetch(&precedence->nodes[command]);
+    if (precedence->deferrals)
+        deferrals_expect(precedence->deferrals, command);
+}
+
+void precedence_expect_sources(const struct precedence *precedence,
+                               uint32_t command, uint32_t oldest)
+{
+    const struct node *node = &precedence->nodes[command];
+    const struct clock_node *clock = &precedence->clocks.nodes[node->clock];
+
+    prefetch(&precedence->uses[command]);
+    prefetch(clock);
+    prefetch(&clock->slots[CLOCK_SLOTS - 1]);
+    if (node->defers)
+        deferrals_expect_sources(precedence, command, oldest);
 }
 
 static bool see_call(void *data, uint32_t wait, uint32_t call)

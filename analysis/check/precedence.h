@@ -56,6 +56,13 @@ enum precedence_seer precedence_seen_by(struct precedence *precedence,
 /* If not 0, calls with the same view come after the same commands. */
 uint64_t precedence_view(const struct precedence *precedence);
 
+/* Hints that a command will soon be asked about or added, which in a wide graph
+ * misses the cache. The second is for a little after the first, and goes on to
+ * what the command waits for, back to call `oldest`. */
+void precedence_expect(const struct precedence *precedence, uint32_t command);
+void precedence_expect_sources(const struct precedence *precedence,
+                               uint32_t command, uint32_t oldest);
+
 /* Makes the current call wait for a command too. */
 void precedence_add(struct precedence *precedence, uint32_t command);
 

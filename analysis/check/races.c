@@ -189,6 +189,13 @@ static bool follows(void *data, uint32_t witness)
     return precedence_is_before(hunt->precedence, witness);
 }
 
+static void expect(void *data, uint32_t call)
+{
+    const struct hunt *hunt = data;
+
+    precedence_expect(hunt->precedence, call);
+}
+
 static void note_writer(const struct trace_call *call, uint32_t *source)
 {
     *source = call->op == TRACE_LAUNCH &&
@@ -263,7 +270,7 @@ static void hunt_in(const struct check *check, struct findings *findings,
         hunt.races = hunt.unordered = 0;
         accesses_list(trace, step.call, accesses);
         shadow_visit(shadow, accesses,
-                     &(struct shadow_client){meet, follows, &hunt,
+                     &(struct shadow_client){meet, follows, expect, &hunt,
                                              precedence_view(precedence)});
     }
 }

@@ -1,55 +1,4 @@
-/* Each memory is cut at the ends of all its accesses, and has a segment tree
- * over the pieces. A branch is the pieces that a node spans. An access is
- * listed at the nodes that its range covers. */
-#include "analysis/check/shadow.h"
-
-#include "analysis/check/cuts.h"
-
-struct entry {
-    struct access access;
-    uint32_t next; /* 0 at the end */
-};
-
-#define INDEX_MASK ((1U << 29) - 1)
-
-/* The reads or the writes of a node. */
-struct side {
-    unsigned first : 29;
-    unsigned is_used : 1; /* here or below */
-    unsigned has_list_witness : 1, has_tree_witness : 1;
-};
-
-/* A call that came after many accesses. */
-struct witness {
-    uint32_t call;
-    uint64_t view;
-};
-
-struct witnesses {
-    uint32_t witnessed; /* the entry from which on `of_list` holds */
-    struct witness of_list;
-    struct witness of_tree; /* all that is here and below */
-};
-
-struct memory {
-    struct cuts *cuts;
-    struct side (*nodes)[2]; /* the leaves, and then the rest by their middle */
-    uint64_t writes;         /* so far */
-    uint32_t pieces;
-    /* Nodes that span more pieces hold nothing yet, and are not kept up. */
-    uint32_t reach;
-};
-
-struct shadow {
-    const struct trace *trace;
-    const bool *is_watched;
-    struct cuts *cuts;
-    struct memory *memories;
-    struct side (*nodes)[2];
-    GHashTable *witnesses; /* by side */
-    struct entry *entries;
-    uint32_t entry_count, entry_room, first_free;
-};
+#include "analysis/check/shadow_state.h"
 
 struct search {
     struct shadow *shadow;
@@ -105,6 +54,7 @@ void shadow_free(struct shadow *shadow)
         return;
     cuts_free(shadow->trace, shadow->cuts);
     g_hash_table_unref(shadow->witnesses);
+    accesses_clear(&shadow->coming);
     g_free(shadow->entries);
     g_free(shadow->memories);
     g_free(shadow->nodes);
@@ -392,14 +342,8 @@ static void visit(struct search *search)
 void shadow_visit(struct shadow *shadow, const struct accesses *accesses,
                   const struct shadow_client *client)
 {
-    /* Among many buffers, these misses of the cache then overlap. */
-    for (uint32_t i = 0; i < accesses->count; i++) {
-        uint32_t memory =
-            access_memory_of(shadow->trace, accesses->all[i].buffer);
-
-        __builtin_prefetch(&shadow->memories[memory]);
-        __builtin_prefetch(&shadow->cuts[memory]);
-    }
+    if (shadow->trace->buffers->len > ACCESSES_MANY_BUFFERS)
+        shadow_scout(shadow, accesses->call, client);
     /* Reads go first, lest one replace a write of the same call. */
     for (int writes = 0; writes < 2; writes++) {
         for (uint32_t i = 0; i < accesses->count; i++) {

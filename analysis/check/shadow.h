@@ -23,6 +23,8 @@ struct shadow_client {
     /* Whether the current call comes after all that `witness` came after, which
      * spares it many meetings. */
     bool (*follows)(void *data, uint32_t witness);
+    /* A hint that an access of `call` may soon be met. */
+    void (*expect)(void *data, uint32_t call);
     void *data;
     /* If not 0, the call follows every witness with the same one. */
     uint64_t view;

@@ -2,6 +2,7 @@
  * lack. */
 #include "analysis/check/check.h"
 #include "analysis/what_if/plan.h"
+#include "traces/prefetch.h"
 
 struct emitter {
     struct plan *plan;
@@ -14,6 +15,7 @@ struct emitter {
     uint32_t
         *listers; /* by edited call: the last to list it, in each version */
     uint32_t *old_listers;
+    bool *is_listed; /* by edited call */
 };
 
 static void need_flush(const struct plan *plan, uint32_t event,
@@ -53,11 +55,7 @@ static void plan_flushes(const struct plan *plan, const struct order *events)
 static void list_event(const struct emitter *emitter, struct trace_call *call,
                        uint32_t event)
 {
-    struct trace_call *source = &g_array_index(
-        emitter->calls, struct trace_call, emitter->indices[event]);
-
-    if (trace_is_command(source->op))
-        source->flags |= TRACE_EVENT;
+    emitter->is_listed[event] = true;
     if (call->waits.count++ == 0)
         call->waits.first = emitter->trace->lists->len;
     call->flags |= TRACE_LISTED;
@@ -189,23 +187,41 @@ static void emit_call(const struct emitter *emitter, uint32_t index)
     emitter->returns[index] = emitter->calls->len - 1;
 }
 
-/* What is found through a source is asked for once that has come. */
+/* A note on an event names its kernel, which is found through its call. */
 static void fetch_ahead(const struct emitter *emitter, uint32_t index)
 {
     const struct order *events = emitter->repairs.events;
     const struct trace *trace = emitter->trace;
-    uint32_t soon = MIN(index + PLAN_CALLS_AHEAD / 2, trace->calls->len - 1);
+    const uint32_t *later =
+        plan_edges_ahead(emitter->plan, events, index, PLAN_CALLS_AHEAD);
+    const uint32_t *soon =
+        plan_edges_ahead(emitter->plan, events, index, PLAN_CALLS_AHEAD / 2);
 
-    plan_fetch_sources(events, trace->calls, index + PLAN_CALLS_AHEAD);
-    for (uint32_t i = events->firsts[soon]; i < events->firsts[soon + 1]; i++) {
+    for (uint32_t i = later[0]; i < later[1]; i++) {
         uint32_t from = events->edges[i].from;
-        const struct trace_call *source = TRACE_AT(trace, call, from);
+
+        prefetch(&TRACE_AT(trace, call, from)->queue);
+        prefetch(&TRACE_AT(trace, call, from)->flags);
+        prefetch(&emitter->indices[from]);
+        prefetch(&emitter->old_listers[from]);
+    }
+    for (uint32_t i = soon[0]; i < soon[1]; i++) {
+        const struct trace_call *source =
+            TRACE_AT(trace, call, events->edges[i].from);
 
         if (source->op == TRACE_LAUNCH)
-            __builtin_prefetch(trace_launch_of(trace, source));
-        if (from < index)
-            __builtin_prefetch(&g_array_index(emitter->calls, struct trace_call,
-                                              emitter->indices[from]));
+            prefetch(&trace_launch_of(trace, source)->kernel);
+    }
+}
+
+static void give_events(const struct emitter *emitter)
+{
+    for (uint32_t i = 0; i < emitter->plan->edited->len; i++) {
+        struct trace_call *call = &g_array_index(
+            emitter->calls, struct trace_call, emitter->indices[i]);
+
+        if (emitter->is_listed[i] && trace_is_command(call->op))
+            call->flags |= TRACE_EVENT;
     }
 }
 
@@ -218,6 +234,7 @@ void plan_emit(struct plan *plan, struct plan_repairs repairs)
     g_autofree uint32_t *latest = trace_new_indices(trace->queues->len);
     g_autofree uint32_t *listers = trace_new_indices(count);
     g_autofree uint32_t *old_listers = trace_new_indices(count);
+    g_autofree bool *is_listed = g_new0(bool, count);
     struct emitter emitter = {
         plan,
         trace,
@@ -227,13 +244,15 @@ void plan_emit(struct plan *plan, struct plan_repairs repairs)
         returns,
         latest,
         listers,
-        old_listers};
+        old_listers,
+        is_listed};
 
     plan_flushes(plan, repairs.events);
     for (uint32_t i = 0; i < count; i++) {
         fetch_ahead(&emitter, i);
         emit_call(&emitter, i);
     }
+    give_events(&emitter);
     g_array_unref(trace->calls);
     trace->calls = emitter.calls;
     order_free(repairs.events);

@@ -220,6 +220,9 @@ static bool begin_study(struct what_if_study *study, struct trace *trace,
                                 .is_opaque = g_new0(bool, count),
                                 .first_waits = trace_new_indices(count),
                                 .is_frozen = g_new0(bool, trace->queues->len)};
+    for (guint i = 1; i < trace->queues->len; i++)
+        study->plan.has_contexts |= TRACE_AT(trace, queue, i)->context !=
+                                    TRACE_AT(trace, queue, 0)->context;
     freeze_queues(&study->plan);
     flag_calls(&study->plan);
     find_first_waits(&study->plan);

@@ -30,6 +30,7 @@ struct plan {
     bool *is_opaque;       /* by call: it keeps its order with all others */
     uint32_t *first_waits; /* by call: the first of its thread to cover it */
     bool *is_frozen; /* by queue: threads share it, or a user event holds it */
+    bool has_contexts; /* more than one */
 };
 
 struct plan_editor {
@@ -59,17 +60,24 @@ static inline struct trace_call *plan_edited(const struct plan *plan,
 
 /* In a wide graph a call's sources lie anywhere in the trace. A pass asks for
  * those of the call this far on, so that they are in the cache by then. */
-#define PLAN_CALLS_AHEAD 4
+#define PLAN_CALLS_AHEAD 8
 
-/* `call` may lie outside the trace. */
-static inline void plan_fetch_sources(const struct order *order,
-                                      const GArray *calls, uint32_t call)
+/* Where the edges of a later call begin, followed by where they end. */
+static inline const uint32_t *plan_edges_ahead(const struct plan *plan,
+                                               const struct order *order,
+                                               uint32_t call, uint32_t distance)
 {
-    if (call >= calls->len)
-        return;
-    for (uint32_t i = order->firsts[call]; i < order->firsts[call + 1]; i++)
-        __builtin_prefetch(
-            &g_array_index(calls, struct trace_call, order->edges[i].from));
+    return &order->firsts[MIN(call + distance, plan->edited->len - 1)];
+}
+
+/* For two commands. Mostly it need not look at either. */
+static inline bool plan_share_context(const struct plan *plan,
+                                      const struct trace_call *one,
+                                      const struct trace_call *other)
+{
+    return !plan->has_contexts ||
+           TRACE_AT(plan->trace, queue, one->queue)->context ==
+               TRACE_AT(plan->trace, queue, other->queue)->context;
 }
 
 /* What the edited calls lack. */

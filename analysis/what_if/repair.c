@@ -69,8 +69,7 @@ static bool can_add(const struct plan *plan, struct dependency need,
 
     return need.from < need.to &&
            (is_for_host ? from->thread == to->thread
-                        : TRACE_AT(plan->trace, queue, from->queue)->context ==
-                              TRACE_AT(plan->trace, queue, to->queue)->context);
+                        : plan_share_context(plan, from, to));
 }
 
 static void add_missing(const struct plan *plan, struct precedence *precedence,
@@ -86,6 +85,23 @@ static void add_missing(const struct plan *plan, struct precedence *precedence,
             g_array_append_val(missing, need);
         }
     }
+}
+
+static void look_ahead(const struct plan *plan,
+                       const struct precedence *precedence, uint32_t call)
+{
+    const uint32_t *later =
+        plan_edges_ahead(plan, plan->dependencies, call, PLAN_CALLS_AHEAD);
+    const uint32_t *soon =
+        plan_edges_ahead(plan, plan->dependencies, call, PLAN_CALLS_AHEAD / 2);
+    const struct order_edge *edges = plan->dependencies->edges;
+
+    for (uint32_t i = later[0]; i < later[1]; i++)
+        precedence_expect(precedence, edges[i].from);
+    /* The latest come first. */
+    for (uint32_t i = soon[0]; i < soon[1]; i++)
+        precedence_expect_sources(precedence, edges[i].from,
+                                  edges[soon[1] - 1].from);
 }
 
 struct plan_repairs plan_repair(struct plan *plan)
@@ -112,8 +128,7 @@ struct plan_repairs plan_repair(struct plan *plan)
                        (struct precedence_options){.additions = additions,
                                                    .may_give_up = true});
     while (precedence_next(precedence, &step)) {
-        plan_fetch_sources(plan->dependencies, plan->edited,
-                           step.call + PLAN_CALLS_AHEAD);
+        look_ahead(plan, precedence, step.call);
         add_missing(plan, precedence, step.call, plan->dependencies, events);
         if (trace_blocks_host(plan_edited(plan, step.call)))
             add_missing(plan, precedence, step.call, needs, waits);

@@ -52,13 +52,13 @@ static bool keep_waits_of_sources(const struct plan *plan, uint32_t index,
         uint32_t from = dependencies->edges[i].from;
         const struct trace_call *source = TRACE_AT(trace, call, from);
 
-        if (from > index || source->thread != call->thread)
+        if (from > index ||
+            (trace->threads->len > 1 && source->thread != call->thread))
             keep_wait_for(plan, from, is_kept);
         else if (plan->first_waits[from] < index)
             needs_wait |= plan->is_opaque[index] ||
                           plan->is_frozen[call->queue] ||
-                          TRACE_AT(trace, queue, source->queue)->context !=
-                              TRACE_AT(trace, queue, call->queue)->context;
+                          !plan_share_context(plan, source, call);
     }
     return needs_wait;
 }
@@ -74,8 +74,6 @@ static void find_kept(const struct plan *plan, bool *is_kept)
         const struct trace_call *call = TRACE_AT(trace, call, i);
         bool *has_kept = &has_kept_wait[call->thread];
 
-        plan_fetch_sources(plan->dependencies, trace->calls,
-                           i - PLAN_CALLS_AHEAD);
         if (call->op == TRACE_SET || (plan->flags[i] & PLAN_JOINED))
             *has_kept = false;
         if (trace_blocks_host(call)) {
