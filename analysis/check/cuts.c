@@ -1,36 +1,13 @@
 #include "analysis/check/cuts.h"
 
-#include <string.h>
+#include "analysis/radix.h"
 
-#define DIGITS 256
 /* With fewer cuts, thinning would not repay its pass over the trace. */
 #define WORTH_THINNING 4096
 
-/* A radix sort, on only the bytes that differ: qsort would take longer than all
- * the rest of the search for races. Both arrays are used; returns the sorted
- * one. */
-static uint64_t *sort(uint64_t *values, uint64_t *spare, uint32_t count)
+static uint64_t value_of(const void *offset)
 {
-    uint64_t differing = 0;
-
-    for (uint32_t i = 0; i < count; i++)
-        differing |= values[i] ^ values[0];
-    for (unsigned shift = 0; shift < 64; shift += 8) {
-        uint32_t places[DIGITS + 1] = {0};
-        uint64_t *sorted = spare;
-
-        if ((differing >> shift) % DIGITS == 0)
-            continue;
-        for (uint32_t i = 0; i < count; i++)
-            places[(values[i] >> shift) % DIGITS + 1]++;
-        for (unsigned digit = 1; digit < DIGITS; digit++)
-            places[digit] += places[digit - 1];
-        for (uint32_t i = 0; i < count; i++)
-            sorted[places[(values[i] >> shift) % DIGITS]++] = values[i];
-        spare = values;
-        values = sorted;
-    }
-    return values;
+    return *(const uint64_t *)offset;
 }
 
 /* Leaves each offset once. */
@@ -38,12 +15,12 @@ static void sort_in(struct cuts *cuts)
 {
     uint64_t *all = cuts->offsets;
     uint32_t old = cuts->sorted, added = cuts->count - old;
-    g_autofree uint64_t *spare = g_new(uint64_t, added);
+    g_autofree uint64_t *spare = NULL;
 
     if (added == 0)
         return;
-    if (sort(all + old, spare, added) != spare)
-        memcpy(spare, all + old, added * sizeof *spare);
+    radix_sort(all + old, added, sizeof *all, value_of);
+    spare = g_memdup2(all + old, added * sizeof *all);
     for (uint32_t end = cuts->count; added > 0;)
         all[--end] = old > 0 && all[old - 1] > spare[added - 1]
                          ? all[--old]

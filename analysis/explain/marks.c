@@ -1,6 +1,6 @@
 #include "analysis/explain/marks.h"
 
-#define COMPARE(one, other) (((one) > (other)) - ((one) < (other)))
+#include "analysis/radix.h"
 
 GArray *marks_new(void)
 {
@@ -14,33 +14,32 @@ void marks_add(GArray *marks, uint32_t group, int64_t date_ns, uint32_t id)
     g_array_append_val(marks, mark);
 }
 
-static int compare_marks(const void *first, const void *second)
+static uint64_t group_of(const void *mark)
 {
-    const struct mark *one = first, *other = second;
+    return ((const struct mark *)mark)->group;
+}
 
-    if (one->group != other->group)
-        return COMPARE(one->group, other->group);
-    if (one->date_ns != other->date_ns)
-        return COMPARE(one->date_ns, other->date_ns);
-    return COMPARE(one->id, other->id);
+static uint64_t date_of(const void *mark)
+{
+    return radix_key_of_date(((const struct mark *)mark)->date_ns);
 }
 
 void marks_sort(GArray *marks)
 {
-    g_array_sort(marks, compare_marks);
+    radix_sort_in_groups(marks, sizeof(struct mark), group_of, date_of);
 }
 
 const struct mark *marks_find(const GArray *sorted, uint32_t group,
                               int64_t date_ns)
 {
     const struct mark *marks = (const struct mark *)sorted->data;
-    const struct mark limit = {date_ns, group, UINT32_MAX};
     guint low = 0, high = sorted->len;
 
     while (low < high) {
         guint middle = low + (high - low) / 2;
 
-        if (compare_marks(&marks[middle], &limit) <= 0)
+        if (marks[middle].group < group ||
+            (marks[middle].group == group && marks[middle].date_ns <= date_ns))
             low = middle + 1;
         else
             high = middle;

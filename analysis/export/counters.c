@@ -1,5 +1,7 @@
 #include "analysis/export/counters.h"
 
+#include "analysis/radix.h"
+
 #include <math.h>
 
 #define ONE 1000
@@ -52,18 +54,16 @@ static void add_command(const struct export_source *source, uint32_t index,
     add_use(changes, use, times->end_ns);
 }
 
-static uint32_t counter_of(const struct counters_sample *sample)
+static uint64_t counter_of(const void *data)
 {
+    const struct counters_sample *sample = data;
+
     return sample->device * COUNTERS_KINDS + sample->kind;
 }
 
-static int by_counter(const void *a, const void *b)
+static uint64_t date_of(const void *sample)
 {
-    const struct counters_sample *one = a, *other = b;
-
-    if (counter_of(one) != counter_of(other))
-        return counter_of(one) < counter_of(other) ? -1 : 1;
-    return (one->date_ns > other->date_ns) - (one->date_ns < other->date_ns);
+    return radix_key_of_date(((const struct counters_sample *)sample)->date_ns);
 }
 
 /* Each counter's changes add up to nothing, so one sum serves them all. */
@@ -72,7 +72,8 @@ static void add_up(GArray *changes)
     int64_t sum = 0;
     guint kept = 0;
 
-    g_array_sort(changes, by_counter);
+    radix_sort_in_groups(changes, sizeof(struct counters_sample), counter_of,
+                         date_of);
     for (guint i = 0; i < changes->len; i++) {
         struct counters_sample *change =
             &g_array_index(changes, struct counters_sample, i);
@@ -80,7 +81,8 @@ static void add_up(GArray *changes)
         sum += change->thousandths;
         change->thousandths =
             change->kind == COUNTERS_OCCUPANCY ? MIN(sum, 100L * ONE) : sum;
-        if (i + 1 == changes->len || by_counter(change, change + 1) != 0)
+        if (i + 1 == changes->len || change[1].date_ns != change->date_ns ||
+            counter_of(change + 1) != counter_of(change))
             g_array_index(changes, struct counters_sample, kept++) = *change;
     }
     g_array_set_size(changes, kept);

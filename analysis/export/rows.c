@@ -1,22 +1,24 @@
 #include "analysis/export/rows.h"
 
+#include "analysis/radix.h"
 #include "sim/heap.h"
 
-static int by_lane(const void *a, const void *b)
+static uint64_t start_of(const void *stretch)
 {
-    const struct rows_stretch *one = a, *other = b;
+    return radix_key_of_date(((const struct rows_stretch *)stretch)->start_ns);
+}
 
-    if (one->lane != other->lane)
-        return one->lane < other->lane ? -1 : 1;
-    return (one->start_ns > other->start_ns) -
-           (one->start_ns < other->start_ns);
+static uint64_t lane_of(const void *stretch)
+{
+    return ((const struct rows_stretch *)stretch)->lane;
 }
 
 void rows_assign(GArray *stretches)
 {
     struct heap busy = {0}, idle = {0};
 
-    g_array_sort(stretches, by_lane);
+    radix_sort_in_groups(stretches, sizeof(struct rows_stretch), lane_of,
+                         start_of);
     for (guint i = 0; i < stretches->len; i++) {
         struct rows_stretch *stretch =
             &g_array_index(stretches, struct rows_stretch, i);
