@@ -6,6 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define STEP_BYTES (16L << 20)
+
 /* The new file lies beside `path`, where a rename can reach it. It has no name
  * yet, so that a kill leaves nothing, except where NFS needs one. */
 static int create(struct draft *draft, const char *path)
@@ -32,6 +34,24 @@ bool draft_open(struct draft *draft, const char *path, GError **error)
                           g_str_has_suffix(path, ".gz") ? "wb" : "wbT");
     draft->path = path;
     return true;
+}
+
+/* Each step starts on its way to the disk, and the kernel may reuse the pages
+ * of those before it. Fresh ones can cost a virtual machine seconds a gigabyte.
+ */
+void draft_write(struct draft *draft, const void *data, size_t bytes)
+{
+    off_t sent_bytes = draft->sent_bytes;
+
+    gzfwrite(data, 1, bytes, draft->file);
+    if (gzoffset(draft->file) < sent_bytes + STEP_BYTES)
+        return;
+    sync_file_range(draft->descriptor, sent_bytes, STEP_BYTES,
+                    SYNC_FILE_RANGE_WRITE);
+    if (sent_bytes > STEP_BYTES)
+        posix_fadvise(draft->descriptor, 0, sent_bytes - STEP_BYTES,
+                      POSIX_FADV_DONTNEED);
+    draft->sent_bytes += STEP_BYTES;
 }
 
 bool draft_commit(struct draft *draft, GError **error)

@@ -12,11 +12,14 @@ struct draft {
     const char *path;
     char *own_path;
     int descriptor;
-    bool is_named; /* by `own_path`, from the start */
+    off_t sent_bytes; /* by draft_write, on their way to the disk */
+    bool is_named;    /* by `own_path`, from the start */
 };
 
 /* Gzips if `path` ends in ".gz". It borrows `path`. */
 bool draft_open(struct draft *draft, const char *path, GError **error);
+/* For a file that may run to gigabytes. draft_commit reports any failure. */
+void draft_write(struct draft *draft, const void *data, size_t bytes);
 /* Fails if any write to the file did. */
 bool draft_commit(struct draft *draft, GError **error);
 /* Removes a draft that was not committed. */

@@ -4,6 +4,7 @@
 #define ANALYSIS_EXPORT_EXPORT_H
 
 #include "models/launches.h"
+#include "traces/draft.h"
 #include "traces/order.h"
 #include "traces/timeline.h"
 
@@ -18,7 +19,7 @@ struct export_source {
     uint32_t first, end; /* the calls to write; the last is end - 1 */
 };
 
-void export_perfetto(const struct export_source *source, gzFile file);
+void export_perfetto(const struct export_source *source, struct draft *draft);
 void export_graphviz(const struct export_source *source, gzFile file);
 /* It needs a run, and takes all its calls. */
 bool export_goal(const struct export_source *source, gzFile file,

@@ -2,10 +2,7 @@
  * row is a thread of its own, since slices of one thread must nest. */
 #include "analysis/export/counters.h"
 #include "analysis/export/slices.h"
-
-#include <yajl/yajl_gen.h>
-
-#define BLOCK_BYTES (256 << 10)
+#include "analysis/export/stream.h"
 
 /* Where a slice is, for the ends of arrows. Track 0 is nowhere. */
 struct spot {
@@ -16,75 +13,29 @@ struct spot {
 
 struct writer {
     const struct export_source *source;
-    gzFile file;
-    yajl_gen json;
+    struct stream *json;
     struct spot *calls, *runs; /* by call */
     int64_t arrows;
 };
 
-static void put_word(struct writer *writer, const char *text)
-{
-    yajl_gen_string(writer->json, (const unsigned char *)text, strlen(text));
-}
-
-static void put_text(struct writer *writer, const char *key, const char *text)
-{
-    if (!text)
-        return;
-    put_word(writer, key);
-    put_word(writer, text);
-}
-
-/* In thousandths if `decimals` is 3. printf would take most of the time. */
-static void put_fixed(struct writer *writer, const char *key, int64_t number,
-                      int decimals)
-{
-    char digits[32], *first = digits + sizeof digits;
-    int64_t rest = ABS(number);
-
-    for (int place = 0; rest > 0 || place <= decimals; place++, rest /= 10) {
-        if (decimals > 0 && place == decimals)
-            *--first = '.';
-        *--first = (char)('0' + rest % 10);
-    }
-    if (number < 0)
-        *--first = '-';
-    put_word(writer, key);
-    yajl_gen_number(writer->json, first,
-                    (size_t)(digits + sizeof digits - first));
-}
-
 static void put_number(struct writer *writer, const char *key, int64_t number)
 {
-    put_fixed(writer, key, number, 0);
+    stream_fixed(writer->json, key, number, 0);
 }
 
 /* Some versions of Perfetto multiply by 1000 and truncate, which could make
  * neighbours overlap. With a further 0.2 ns, all get the right nanosecond. */
 static void put_time(struct writer *writer, const char *key, int64_t time_ns)
 {
-    put_fixed(writer, key, 10 * time_ns + 2, 4);
-}
-
-static void drain(struct writer *writer, size_t least_bytes)
-{
-    const unsigned char *text;
-    size_t bytes;
-
-    yajl_gen_get_buf(writer->json, &text, &bytes);
-    if (bytes < least_bytes)
-        return;
-    gzfwrite(text, 1, bytes, writer->file);
-    yajl_gen_clear(writer->json);
+    stream_fixed(writer->json, key, 10 * time_ns + 2, 4);
 }
 
 static void open_event(struct writer *writer, const char *phase,
                        const char *name, struct spot spot)
 {
-    drain(writer, BLOCK_BYTES);
-    yajl_gen_map_open(writer->json);
-    put_text(writer, "ph", phase);
-    put_text(writer, "name", name);
+    stream_open(writer->json, NULL, '{');
+    stream_word(writer->json, "ph", phase);
+    stream_text(writer->json, "name", name);
     put_number(writer, "pid", spot.group + 1);
     /* A thread with a process's number would be its main one. */
     put_number(writer, "tid",
@@ -94,14 +45,13 @@ static void open_event(struct writer *writer, const char *phase,
 
 static void open_arguments(struct writer *writer)
 {
-    put_word(writer, "args");
-    yajl_gen_map_open(writer->json);
+    stream_open(writer->json, "args", '{');
 }
 
 static void close_both(struct writer *writer)
 {
-    yajl_gen_map_close(writer->json);
-    yajl_gen_map_close(writer->json);
+    stream_close(writer->json, '}');
+    stream_close(writer->json, '}');
 }
 
 static void put_name(struct writer *writer, const char *what, struct spot spot,
@@ -109,7 +59,7 @@ static void put_name(struct writer *writer, const char *what, struct spot spot,
 {
     open_event(writer, "M", what, spot);
     open_arguments(writer);
-    put_text(writer, "name", name);
+    stream_text(writer->json, "name", name);
     close_both(writer);
 }
 
@@ -118,27 +68,26 @@ static void put_prediction(struct writer *writer, uint32_t index)
     const struct export_source *source = writer->source;
     const struct trace_call *call = TRACE_AT(source->trace, call, index);
     const struct timeline_call *times = &source->timeline->calls[index];
+    struct timeline_waits waits = timeline_waits_of(times);
     g_autofree char *engine = timeline_engine_name(
         source->trace, trace_device_of(source->trace, call), times->engine);
 
-    put_text(writer, "engine", engine);
+    stream_text(writer->json, "engine", engine);
     put_number(writer, "alone_ns", times->alone_ns);
     if (times->outcome == TIMELINE_TERMINATED)
-        put_text(writer, "outcome", "terminated");
+        stream_word(writer->json, "outcome", "terminated");
     if (call->op == TRACE_LAUNCH) {
-        put_text(writer, "time_source",
-                 launch_source_key(source->launches->times[index].source));
+        stream_word(writer->json, "time_source",
+                    launch_source_key(source->launches->times[index].source));
         put_number(
             writer, "work_groups",
             (int64_t)launches_shared_work(source->launches, call).groups);
     }
-    put_word(writer, "wait_ns");
-    yajl_gen_map_open(writer->json);
+    stream_open(writer->json, "wait_ns", '{');
     for (enum timeline_reason i = 0; i < TIMELINE_REASONS; i++)
-        if (timeline_wait_ns(times, i) > 0)
-            put_number(writer, timeline_reason_key(i),
-                       timeline_wait_ns(times, i));
-    yajl_gen_map_close(writer->json);
+        if (waits.ns[i] > 0)
+            put_number(writer, timeline_reason_key(i), waits.ns[i]);
+    stream_close(writer->json, '}');
 }
 
 static void put_slice(struct writer *writer, const struct rows_stretch *slice,
@@ -164,9 +113,9 @@ static void put_slice(struct writer *writer, const struct rows_stretch *slice,
     open_arguments(writer);
     put_number(writer, "id", index);
     if (move || (is_work && trace_is_transfer(call->op))) {
-        put_text(writer, "buffer",
-                 move ? TRACE_AT(trace, buffer, move->buffer)->name
-                      : trace_call_subject(trace, call));
+        stream_text(writer->json, "buffer",
+                    move ? TRACE_AT(trace, buffer, move->buffer)->name
+                         : trace_call_subject(trace, call));
         put_number(writer, "bytes",
                    (int64_t)(move ? move->bytes
                                   : trace_transfer_of(trace, call).bytes));
@@ -174,7 +123,7 @@ static void put_slice(struct writer *writer, const struct rows_stretch *slice,
     if (slice->part == SLICES_RUN || slice->part == SLICES_CALL) {
         g_autofree char *place = trace_describe_place(trace, index);
 
-        put_text(writer, "place", place);
+        stream_text(writer->json, "place", place);
     }
     if (slice->part == SLICES_RUN)
         put_prediction(writer, index);
@@ -222,10 +171,10 @@ static void put_arrow(struct writer *writer, const char *name, struct spot from,
     writer->arrows++;
     for (int end = 0; end < 2; end++) {
         open_event(writer, end ? "f" : "s", name, end ? to : from);
-        put_text(writer, "cat", "order");
+        stream_word(writer->json, "cat", "order");
         put_number(writer, "id", writer->arrows);
-        put_text(writer, "bp", end ? "e" : NULL);
-        yajl_gen_map_close(writer->json);
+        stream_word(writer->json, "bp", end ? "e" : NULL);
+        stream_close(writer->json, '}');
     }
 }
 
@@ -240,7 +189,7 @@ static struct spot put_return(struct writer *writer, uint32_t index)
     spot.start_ns = writer->source->timeline->calls[index].returned_ns - 1;
     open_event(writer, "X", "return", spot);
     put_time(writer, "dur", 1);
-    yajl_gen_map_close(writer->json);
+    stream_close(writer->json, '}');
     return spot;
 }
 
@@ -284,17 +233,18 @@ static void put_counters(struct writer *writer)
         open_event(writer, "C", TRACE_AT(trace, device, sample->device)->name,
                    (struct spot){sample->date_ns, 0, SLICES_PREDICTED});
         open_arguments(writer);
-        put_fixed(writer, counters_name(sample->kind), sample->thousandths, 3);
+        stream_fixed(writer->json, counters_name(sample->kind),
+                     sample->thousandths, 3);
         close_both(writer);
     }
 }
 
-void export_perfetto(const struct export_source *source, gzFile file)
+void export_perfetto(const struct export_source *source, struct draft *draft)
 {
     guint count = source->trace->calls->len;
     g_autofree struct spot *calls = g_new0(struct spot, count);
     g_autofree struct spot *runs = g_new0(struct spot, count);
-    struct writer writer = {source, file, yajl_gen_alloc(NULL), calls, runs, 0};
+    struct writer writer = {source, stream_new(draft), calls, runs, 0};
     g_autofree char *predicted =
         source->launches
             ? g_strconcat("predicted on ", source->launches->device->name, NULL)
@@ -302,10 +252,9 @@ void export_perfetto(const struct export_source *source, gzFile file)
     const char *const names[SLICES_GROUPS] = {"predicted host", predicted,
                                               "recorded"};
 
-    yajl_gen_map_open(writer.json);
-    put_text(&writer, "displayTimeUnit", "ns");
-    put_word(&writer, "traceEvents");
-    yajl_gen_array_open(writer.json);
+    stream_open(writer.json, NULL, '{');
+    stream_word(writer.json, "displayTimeUnit", "ns");
+    stream_open(writer.json, "traceEvents", '[');
     for (enum slices_group i = predicted ? 0 : SLICES_MEASURED;
          i < SLICES_GROUPS; i++)
         put_name(&writer, "process_name", (struct spot){0, 0, i}, names[i]);
@@ -314,8 +263,7 @@ void export_perfetto(const struct export_source *source, gzFile file)
         put_arrows(&writer, i);
     if (source->timeline)
         put_counters(&writer);
-    yajl_gen_array_close(writer.json);
-    yajl_gen_map_close(writer.json);
-    drain(&writer, 0);
-    yajl_gen_free(writer.json);
+    stream_close(writer.json, ']');
+    stream_close(writer.json, '}');
+    stream_free(writer.json);
 }

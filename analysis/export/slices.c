@@ -31,10 +31,11 @@ static void add_waits(const struct export_source *source, uint32_t call,
         TIMELINE_MOVE,  TIMELINE_LATENCY,      TIMELINE_CHANNEL,
         TIMELINE_FLUSH, TIMELINE_DRIVER};
     const struct timeline_call *times = &source->timeline->calls[call];
+    struct timeline_waits waits = timeline_waits_of(times);
     int64_t end_ns = times->start_ns;
 
     for (size_t i = 0; i < G_N_ELEMENTS(stages); i++) {
-        int64_t start_ns = end_ns - timeline_wait_ns(times, stages[i]);
+        int64_t start_ns = end_ns - waits.ns[stages[i]];
 
         if (start_ns < end_ns && stages[i] != TIMELINE_LATENCY)
             add(slices,

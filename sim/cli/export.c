@@ -137,7 +137,7 @@ static bool write_file(const struct request *request,
         !draft_open(&draft, request->output, error))
         return false;
     if (request->format == PERFETTO)
-        export_perfetto(&source, draft.file);
+        export_perfetto(&source, &draft);
     else if (request->format == GRAPHVIZ)
         export_graphviz(&source, draft.file);
     else if (!export_goal(&source, draft.file, error))
