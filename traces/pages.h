@@ -12,4 +12,9 @@
  * changes no contents, so other threads may be using them. */
 void pages_prepare(void *start, size_t bytes);
 
+/* For a process that simulates again and again. Each run frees arrays that the
+ * next needs, and returning them to the system takes up to a quarter of the
+ * time. */
+void pages_keep_freed(void);
+
 #endif

@@ -3,9 +3,9 @@
 #include "sim/cli/cli.h"
 #include "sim/cli/report.h"
 #include "sim/cli/target.h"
+#include "traces/pages.h"
 #include "traces/quantity.h"
 
-#include <malloc.h>
 #include <stdio.h>
 
 #define MAX_SAFE 5
@@ -91,14 +91,6 @@ static void print_json(const struct advice *advice, json_t *root)
     report_print_json(root);
 }
 
-/* Each try frees arrays that the next needs again. Returning them to the system
- * would take a quarter of the time. */
-static void keep_freed_memory(void)
-{
-    mallopt(M_MMAP_MAX, 0);
-    mallopt(M_TRIM_THRESHOLD, -1);
-}
-
 static bool advise(const struct target *target, GStrv words, bool wants_json,
                    GError **error)
 {
@@ -108,7 +100,7 @@ static bool advise(const struct target *target, GStrv words, bool wants_json,
     g_autoptr(Advice) advice = NULL;
     g_autofree char *options = target_describe_settings(target);
 
-    keep_freed_memory();
+    pages_keep_freed();
     advice = trace ? advice_new(trace, device, error) : NULL;
     if (!advice)
         return false;

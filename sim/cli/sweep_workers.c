@@ -1,6 +1,7 @@
 #include "sim/cli/sweep_workers.h"
 
 #include "sim/cli/sweep_point.h"
+#include "traces/pages.h"
 
 #include <errno.h>
 #include <sched.h>
@@ -80,6 +81,7 @@ static int work(const struct pool *pool, struct slot *slot)
     g_autoptr(PointRunner) runner = point_runner_new(pool->workload->design);
     g_autoptr(GError) error = NULL;
 
+    pages_keep_freed();
     while (pool->board->taken < pool->workload->points->len &&
            run_batch(pool, slot, runner, &error))
         ;
