@@ -27,7 +27,7 @@ static const struct {
     {"waves", test_waves},
     {"cli", test_cli},
     {"mishaps", test_mishaps},
-    {"footprint", test_footprint},
+    {"scale", test_scale},
     {"formats", test_formats},
     {"help", test_help},
     {"recorded_calls", test_recorded_calls},

@@ -41,7 +41,7 @@ void test_oracle(struct tally *tally);
 void test_waves(struct tally *tally);
 void test_cli(struct tally *tally);
 void test_mishaps(struct tally *tally);
-void test_footprint(struct tally *tally);
+void test_scale(struct tally *tally);
 void test_formats(struct tally *tally);
 void test_help(struct tally *tally);
 void test_recorded_calls(struct tally *tally);

@@ -125,7 +125,7 @@ static void put_slice(struct writer *writer, const struct rows_stretch *slice,
 
         stream_text(writer->json, "place", place);
     }
-    if (slice->part == SLICES_RUN)
+    if (writer->source->timeline && slice->part == SLICES_RUN)
         put_prediction(writer, index);
     close_both(writer);
 }

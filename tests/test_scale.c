@@ -1,4 +1,5 @@
-/* The memory that a run needs for each command. */
+/* The memory that a run needs for each command, and the short cuts of long
+ * ones. */
 #include "tests/support.h"
 
 #include <sys/prctl.h>
@@ -77,11 +78,72 @@ TEST(copies_that_all_differ_take_little_memory)
                 "\"x\" 1 + i % 3");
 }
 
-void test_footprint(struct tally *tally)
+/* 3,000 random tasks on 600 buffers, of the `declared`. */
+static const char *make_tasks(int declared)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    g_autoptr(GString) text = g_string_new(
+        "queue q\nkernel k groups=8 group-size=128 time=9us access=rrb\n");
+
+    for (int i = 0; i < 5000; i++)
+        g_string_append_printf(text, "%sbuffer b%d size=4KiB%s\n",
+                               i < declared ? "" : "# ", i,
+                               i % 9 ? "" : " initialised");
+    for (int i = 0; i < 3000; i++) {
+        g_string_append(text, "think 5us\nlaunch q k args=");
+        for (int arg = 0; arg < 3; arg++)
+            g_string_append_printf(
+                text, "b%d%c", g_rand_int_range(random, 0, 600), ",,\n"[arg]);
+    }
+    return format("%sfinish q\n", text->str);
+}
+
+TEST(a_host_that_goes_in_strides_changes_no_date)
+{
+    const struct run *run = simulate("h100", make_tasks(600));
+    const struct run *locked = simulate_lock_step("h100", make_tasks(600));
+
+    assert_memory_equal(run->timeline->calls, locked->timeline->calls,
+                        run->trace->calls->len * sizeof *run->timeline->calls);
+}
+
+static const char *analyse_tasks(int declared)
+{
+    write_file("t.trace", format("cpsim-trace 1\n%s", make_tasks(declared)));
+    return succeed("cpsim explain t.trace -d h100+overlap --no-db && "
+                   "cpsim advise t.trace -d h100+overlap")
+        .out;
+}
+
+TEST(fetching_ahead_among_many_buffers_changes_no_answer)
+{
+    const char *among_few = analyse_tasks(600);
+
+    assert_contains(among_few, "Saves");
+    assert_string_equal(analyse_tasks(5000), among_few);
+}
+
+TEST(a_long_export_is_whole)
+{
+    write_file("t.trace", "cpsim-trace 1\nqueue q\nkernel k time=1us\n"
+                          "repeat 120000\nlaunch q k\nend\n");
+    succeed("cpsim export t.trace -d h100 -o t.json");
+    /* Past the size from which its first pages are let go. */
+    succeed("test $(wc -c <t.json) -gt 60000000");
+    assert_string_equal(succeed("tr '{' '\\n' <t.json | grep -c "
+                                "'\"name\":\"k\"'; tail -c 2 t.json; rm t.json")
+                            .out,
+                        "120000\n]}");
+}
+
+void test_scale(struct tally *tally)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(launches_that_all_differ_take_little_memory),
         cmocka_unit_test(copies_that_all_differ_take_little_memory),
+        cmocka_unit_test(a_host_that_goes_in_strides_changes_no_date),
+        cmocka_unit_test(fetching_ahead_among_many_buffers_changes_no_answer),
+        cmocka_unit_test(a_long_export_is_whole),
     };
 
     RUN_TESTS(tally, tests);
