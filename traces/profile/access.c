@@ -159,13 +159,32 @@ static bool is_swap(const struct code *code, const struct code_op *op)
            op->space == CODE_GLOBAL && op->inputs[1] >= code->values->len;
 }
 
+/* It asks for global data early, so that the host awaits all misses at once. */
+static void find_addresses(const struct access *access, uint64_t mask,
+                           uint64_t *addresses)
+{
+    const struct machine *machine = access->machine;
+    const struct code_op *op = access->op;
+    const uint64_t *bases =
+        machine_slot(machine, access->wavefront, op->inputs[0]);
+
+    FOR_LANES (lane, mask) {
+        uint64_t address = addresses[lane] = bases[lane] + op->constant;
+        uint64_t index = address >> CODE_OBJECT_SHIFT;
+        uint64_t offset_bytes = address - CODE_POINTER(index);
+
+        if (op->space == CODE_GLOBAL && index < machine->code->objects->len &&
+            offset_bytes < machine->objects[index].bytes)
+            __builtin_prefetch(machine->objects[index].data + offset_bytes);
+    }
+}
+
 void access_memory(struct machine *machine, struct wavefront *wavefront,
                    const struct code_op *op, uint64_t mask)
 {
     struct access access = {
         machine, wavefront, op, code_word_count(op), code_word_bytes(op),
         {NULL}};
-    const uint64_t *bases = machine_slot(machine, wavefront, op->inputs[0]);
     uint64_t changes = machine->memory_changes;
     lanes addresses;
 
@@ -173,9 +192,9 @@ void access_memory(struct machine *machine, struct wavefront *wavefront,
         access.words[i] = machine_slot(
             machine, wavefront,
             op->action == CODE_STORE ? op->inputs[1 + i] : op->outputs[i]);
+    find_addresses(&access, mask, addresses);
     FOR_LANES (lane, mask) {
-        char *data =
-            locate(&access, addresses[lane] = bases[lane] + op->constant, lane);
+        char *data = locate(&access, addresses[lane], lane);
 
         if (!data)
             data = locate(&access,

@@ -1,5 +1,6 @@
 #include "traces/profile/streams.h"
 
+#include "traces/profile/shadow.h"
 #include "traces/profile/slices.h"
 
 #include <math.h>
@@ -14,20 +15,17 @@
 #define LEAST_LONE_SHARE 0.1 /* with fewer, chance says too little */
 #define TIME_BINS 32
 
-/* Each shadow is as long as its object, and only the pages of it that the
- * samples touch are ever given memory. */
-struct line {
-    uint64_t arrival; /* or the time of the latest write */
-    uint32_t group, time;
-    uint32_t rank; /* among the lines in the order that the group opened them */
-    uint32_t bytes[SECTORS]; /* that `group` has touched */
-    uint8_t seen, shared;    /* sectors of at least one group, and two */
-};
-
 /* Of a request. */
 struct moment {
     uint64_t now;
     unsigned line_count;
+};
+
+/* A line of a stream. */
+struct place {
+    uint32_t stream;
+    uint64_t number;
+    struct shadow_page **page;
 };
 
 struct range {
@@ -35,8 +33,7 @@ struct range {
 };
 
 struct stream {
-    struct line *lines;
-    uint32_t *pages; /* the latest group that touched each */
+    struct shadow shadow;
     struct slices slices;
     struct range extent, window;
     uint32_t opened;         /* lines, by this group */
@@ -50,6 +47,7 @@ struct streams {
     const struct machine *machine;
     struct stream *all;
     guint count;
+    struct shadow_pool pool;
     struct trace_stream *sums;
     uint32_t group, anchor, sampled; /* the anchor is no neighbour */
     bool is_neighbour;
@@ -72,10 +70,10 @@ struct streams *streams_new(const struct machine *machine)
 void streams_free(struct streams *streams)
 {
     for (guint i = 0; i < streams->count; i++) {
-        g_free(streams->all[i].lines);
-        g_free(streams->all[i].pages);
+        g_free(streams->all[i].shadow.tables);
         g_free(streams->all[i].slices.turns);
     }
+    shadow_pool_clear(&streams->pool);
     g_free(streams->all);
     g_free(streams);
 }
@@ -102,9 +100,13 @@ static void widen(struct range *range, uint64_t line)
     range->end = MAX(range->end, line + 1);
 }
 
-static unsigned count_bits(unsigned bits)
+/* x86-64 need not have the instruction, so __builtin_popcount is a call. */
+static unsigned count_sectors(unsigned sectors)
 {
-    return (unsigned)__builtin_popcount(bits);
+    static const uint8_t counts[1 << SECTORS] = {0, 1, 1, 2, 1, 2, 2, 3,
+                                                 1, 2, 2, 3, 2, 3, 3, 4};
+
+    return counts[sectors];
 }
 
 static unsigned sectors_of(const uint32_t bytes[SECTORS])
@@ -118,38 +120,43 @@ static unsigned sectors_of(const uint32_t bytes[SECTORS])
 
 static unsigned count_blocks(unsigned sectors)
 {
-    return count_bits((sectors | sectors >> 1) & 5);
+    return count_sectors((sectors | sectors >> 1) & 5);
 }
 
-static void note_first_touch(const struct streams *streams, uint32_t index,
-                             uint64_t number, unsigned had, unsigned fresh)
+static struct shadow_line *line_at(struct place place)
 {
-    struct stream *stream = &streams->all[index];
-    double *sums = streams->sums[index].figures;
-    struct line *line = &stream->lines[number];
-    uint32_t *page = &stream->pages[number * WORK_LINE_BYTES / WORK_PAGE_BYTES];
+    return &(*place.page)->lines[place.number % SHADOW_LINES];
+}
 
-    sums[WORK_OWN_SECTORS] += count_bits(fresh);
+static void note_first_touch(const struct streams *streams, struct place place,
+                             unsigned had, unsigned fresh)
+{
+    struct stream *stream = &streams->all[place.stream];
+    double *sums = streams->sums[place.stream].figures;
+    struct shadow_line *line = line_at(place);
+    uint32_t *page = &(*place.page)->group;
+
+    sums[WORK_OWN_SECTORS] += count_sectors(fresh);
     sums[WORK_OWN_BLOCKS] += count_blocks(had | fresh) - count_blocks(had);
     sums[WORK_OWN_PAGES] += *page != streams->group;
     stream->neighbours_pages +=
         *page >= streams->anchor && *page != streams->group;
     *page = streams->group;
-    widen(&stream->window, number);
-    widen(&stream->extent, number);
+    widen(&stream->window, place.number);
+    widen(&stream->extent, place.number);
     if (streams->is_neighbour)
         return;
-    stream->touched_sectors += count_bits(fresh);
-    stream->seen_sectors += count_bits(fresh & ~line->seen);
-    stream->lone_sectors += count_bits(fresh & ~line->seen);
-    stream->lone_sectors -= count_bits(fresh & line->seen & ~line->shared);
+    stream->touched_sectors += count_sectors(fresh);
+    stream->seen_sectors += count_sectors(fresh & ~line->seen);
+    stream->lone_sectors += count_sectors(fresh & ~line->seen);
+    stream->lone_sectors -= count_sectors(fresh & line->seen & ~line->shared);
     line->shared |= (uint8_t)(fresh & line->seen);
     line->seen |= (uint8_t)fresh;
 }
 
 /* `again` is the sectors that a read finds touched already. */
 static void note_use(struct streams *streams, struct stream *stream,
-                     struct line *line, unsigned again)
+                     struct shadow_line *line, unsigned again)
 {
     uint32_t elapsed = ++streams->time - line->time;
     unsigned bin = g_bit_storage(elapsed) - 1;
@@ -157,12 +164,12 @@ static void note_use(struct streams *streams, struct stream *stream,
     if (line->time > 0) {
         streams->returns[bin]++;
         streams->return_times[bin] += elapsed;
-        stream->reused_sectors[bin] += count_bits(again);
+        stream->reused_sectors[bin] += count_sectors(again);
     }
     line->time = streams->time;
 }
 
-static void note_write(double *sums, struct line *line,
+static void note_write(double *sums, struct shadow_line *line,
                        const struct request_line *asked, struct moment moment)
 {
     bool is_recent = moment.now - line->arrival <= REWRITE_CYCLES;
@@ -173,30 +180,43 @@ static void note_write(double *sums, struct line *line,
 
         sums[WORK_SENT_PARTS] += is_part;
         rewrites += is_part && is_recent && line->bytes[i];
-        sums[WORK_OWN_BYTES] += count_bits(asked->bytes[i] & ~line->bytes[i]);
+        sums[WORK_OWN_BYTES] +=
+            __builtin_popcount(asked->bytes[i] & ~line->bytes[i]);
     }
     sums[WORK_REWRITES] += rewrites;
     sums[WORK_REWRITE_BREADTH] += rewrites * moment.line_count;
     sums[WORK_REWRITE_LINES] +=
-        rewrites == count_bits(sectors_of(asked->bytes));
+        rewrites == count_sectors(sectors_of(asked->bytes));
     line->arrival = moment.now;
 }
 
-static struct line *open_line(const struct streams *streams, uint32_t index,
-                              uint64_t number)
+static struct place find_place(struct streams *streams, uint64_t line,
+                               enum work_direction direction)
 {
+    uint64_t object = line * WORK_LINE_BYTES >> CODE_OBJECT_SHIFT;
+    uint64_t number = line - CODE_POINTER(object) / WORK_LINE_BYTES;
+    uint32_t index = (uint32_t)object * WORK_DIRECTIONS + direction;
     struct stream *stream = &streams->all[index];
-    uint64_t bytes = streams->machine->objects[index / WORK_DIRECTIONS].bytes;
-    struct line *line;
 
-    if (!stream->lines) {
-        if (index / WORK_DIRECTIONS == CODE_PRIVATE_OBJECT)
+    if (!stream->shadow.tables) {
+        uint64_t bytes = streams->machine->objects[object].bytes;
+
+        if (object == CODE_PRIVATE_OBJECT)
             bytes *= streams->machine->wavefront_count * LANES;
-        stream->lines = g_new0(struct line, bytes / WORK_LINE_BYTES + 1);
-        stream->pages = g_new0(uint32_t, bytes / WORK_PAGE_BYTES + 1);
-        stream->slices = slices_for(bytes);
+        stream->shadow = shadow_new(bytes);
+        if (direction == WORK_ATOMICS)
+            stream->slices = slices_for(bytes);
     }
-    line = &stream->lines[number];
+    return (struct place){index, number,
+                          shadow_entry(stream->shadow, &streams->pool, number)};
+}
+
+static struct shadow_line *open_line(const struct streams *streams,
+                                     struct place place)
+{
+    struct stream *stream = &streams->all[place.stream];
+    struct shadow_line *line = line_at(place);
+
     if (line->group == streams->group)
         return line;
     stream->opened++;
@@ -204,55 +224,53 @@ static struct line *open_line(const struct streams *streams, uint32_t index,
     stream->met_in_step +=
         line->group != 0 && labs((long)line->rank - stream->opened) <=
                                 MAX(STEP_LINES, stream->opened / STEP_DIVISOR);
-    *line = (struct line){.group = streams->group,
-                          .rank = stream->opened,
-                          .seen = line->seen,
-                          .shared = line->shared};
+    *line = (struct shadow_line){.group = streams->group,
+                                 .rank = stream->opened,
+                                 .seen = line->seen,
+                                 .shared = line->shared};
     return line;
 }
 
 /* A unit's cache keeps what is written. Returns the sectors of a read that it
  * finds there for that reason. */
-static unsigned find_written(const struct streams *streams, uint32_t index,
-                             uint64_t number, const struct request_line *asked)
+static unsigned find_written(const struct streams *streams, struct place place,
+                             const struct request_line *asked)
 {
-    const struct line *written =
-        streams->all[index - WORK_READS + WORK_WRITES].lines;
-    struct line *line = &streams->all[index].lines[number];
+    const struct shadow_line *written = shadow_find(
+        streams->all[place.stream - WORK_READS + WORK_WRITES].shadow,
+        place.number);
+    struct shadow_line *line = line_at(place);
     unsigned sectors = 0;
 
-    if (!written || written[number].group != streams->group)
+    if (!written || written->group != streams->group)
         return 0;
     for (unsigned i = 0; i < SECTORS; i++)
-        sectors |= (unsigned)!(asked->bytes[i] & ~written[number].bytes[i])
-                   << i;
-    line->time = MAX(line->time, written[number].time);
+        sectors |= (unsigned)!(asked->bytes[i] & ~written->bytes[i]) << i;
+    line->time = MAX(line->time, written->time);
     return sectors;
 }
 
 static void touch_line(struct streams *streams,
-                       const struct request_line *asked,
-                       enum work_direction direction, struct moment moment,
-                       unsigned turns, struct streams_outcome *outcome)
+                       const struct request_line *asked, struct place place,
+                       struct moment moment, unsigned turns,
+                       struct streams_outcome *outcome)
 {
     uint64_t now = moment.now;
-    uint64_t object = asked->number * WORK_LINE_BYTES >> CODE_OBJECT_SHIFT;
-    uint64_t number = asked->number - CODE_POINTER(object) / WORK_LINE_BYTES;
     uint64_t page = asked->number * WORK_LINE_BYTES / WORK_PAGE_BYTES;
-    uint32_t index = (uint32_t)object * WORK_DIRECTIONS + direction;
-    struct line *line = open_line(streams, index, number);
+    uint32_t index = place.stream;
+    enum work_direction direction = index % WORK_DIRECTIONS;
+    struct shadow_line *line = open_line(streams, place);
     double *sums = streams->sums[index].figures;
     unsigned had = sectors_of(line->bytes), sent = sectors_of(asked->bytes);
 
     if (sent & ~had) {
         streams->opened_lines += had == 0;
-        note_first_touch(streams, index, number, had, sent & ~had);
+        note_first_touch(streams, place, had, sent & ~had);
     }
     if (direction == WORK_READS) {
-        unsigned written =
-            sent & ~had & find_written(streams, index, number, asked);
+        unsigned written = sent & ~had & find_written(streams, place, asked);
 
-        sums[WORK_WRITTEN_FIRST] += count_bits(written);
+        sums[WORK_WRITTEN_FIRST] += count_sectors(written);
         if (sent & ~had & ~written)
             line->arrival = now + code_latency(WORK_FETCH);
         note_use(streams, &streams->all[index], line, (sent & had) | written);
@@ -262,14 +280,15 @@ static void touch_line(struct streams *streams,
         note_use(streams, &streams->all[index], line, 0);
     } else {
         if (!streams->is_neighbour)
-            slices_add(&streams->all[index].slices, number * WORK_LINE_BYTES,
-                       count_bits(sent) + turns);
+            slices_add(&streams->all[index].slices,
+                       place.number * WORK_LINE_BYTES,
+                       count_sectors(sent) + turns);
         line->arrival = now + code_latency(WORK_FETCH);
     }
     for (unsigned i = 0; i < SECTORS; i++)
         line->bytes[i] |= asked->bytes[i];
     sums[WORK_SENT_LINES] += sent != 0;
-    sums[WORK_SENT_SECTORS] += count_bits(sent) + turns;
+    sums[WORK_SENT_SECTORS] += count_sectors(sent) + turns;
     outcome->stream = index;
     if (line->arrival > now && page != outcome->last_late_page) {
         outcome->late_pages++;
@@ -288,10 +307,16 @@ struct streams_outcome streams_touch(struct streams *streams,
         : code_writes_memory(request->op) ? WORK_WRITES
                                           : WORK_READS;
     struct streams_outcome outcome = {0};
+    struct place places[LANES];
 
+    /* Scattered lines miss the host's caches, which can await many at once. */
+    for (unsigned i = 0; i < line_count; i++)
+        places[i] = find_place(streams, lines[i].number, direction);
+    for (unsigned i = 0; i < line_count; i++)
+        shadow_fetch(places[i].page, &streams->pool);
     for (unsigned i = 0; i < line_count; i++)
         touch_line(
-            streams, &lines[i], direction, (struct moment){now, line_count},
+            streams, &lines[i], places[i], (struct moment){now, line_count},
             direction == WORK_ATOMICS ? banks_turns(request, lines[i].number)
                                       : 0,
             &outcome);
