@@ -126,18 +126,22 @@ unsigned banks_list_lines(const struct request *request,
                           struct request_line lines[LANES])
 {
     uint64_t bytes = code_mask(MIN(request->bytes, WORK_SECTOR_BYTES));
+    /* By a line's low bits, the latest that has them, counting from 1. Most
+     * searches end at once. */
+    uint8_t latest[UINT8_MAX + 1] = {0};
     unsigned count = 0;
 
     FOR_LANES (lane, request->mask) {
         uint64_t address = request->addresses[lane];
-        unsigned at = count;
+        uint8_t *start = &latest[(uint8_t)(address / WORK_LINE_BYTES)];
+        unsigned at = *start;
 
         while (at > 0 && lines[at - 1].number != address / WORK_LINE_BYTES)
             at--;
         if (at == 0) {
             lines[count] =
                 (struct request_line){address / WORK_LINE_BYTES, {0}};
-            at = ++count;
+            at = *start = (uint8_t)++count;
         }
         lines[at - 1].bytes[address % WORK_LINE_BYTES / WORK_SECTOR_BYTES] |=
             (uint32_t)(bytes << address % WORK_SECTOR_BYTES);
