@@ -1,5 +1,6 @@
 /* What the profiler finds wrong with the kernels of programs/faults.cl. */
 #include "tests/support.h"
+#include "traces/profile/unused.h"
 
 #include <signal.h>
 
@@ -197,6 +198,42 @@ TEST(what_cannot_be_run_is_named)
         "PoCL\n");
 }
 
+static void assert_marked(const char *source, const char *expected)
+{
+    g_autofree char *marked = unused_mark(source, (const char *[]){"a", NULL});
+
+    assert_string_equal(marked ? marked : "unchanged", expected);
+}
+
+TEST(only_a_kernel_that_nothing_can_use_is_left_out)
+{
+    assert_marked("kernel void a() { c(); }\n"
+                  " __kernel __attribute__((x(1, 2)))\nvoid b() {}\n"
+                  "kernel void c() {}\n",
+                  "kernel void a() { c(); }\n"
+                  "__inline__  __kernel __attribute__((x(1, 2)))\nvoid b() {}\n"
+                  "kernel void c() {}\n");
+    assert_marked("kernel void a() {}\n", "unchanged");
+    assert_marked("#include \"names.h\"\nkernel void NAME() {}\n", "unchanged");
+}
+
+TEST(a_fault_keeps_its_line_beside_a_kernel_that_is_left_out)
+{
+    write_file("index.h", "#define INDEX 1\n");
+    write_file("pair.cl", "#include \"index.h\"\n"
+                          "kernel void idles(global int *x) { *x = 1; }\n"
+                          "kernel void reads(global int *x) {\n"
+                          "    *x = x[INDEX];\n"
+                          "}\n");
+    for (const char *mark = "-;"; *mark; mark++)
+        assert_contains(
+            succeed("cpsim record -o pair.trace --keep-inputs 'a%cb'"
+                    " launch pair.cl reads 1 1 zeros:4",
+                    *mark)
+                .err,
+            "kernel reads, line 4");
+}
+
 void test_faults(struct tally *tally)
 {
     const struct CMUnitTest tests[] = {
@@ -213,6 +250,9 @@ void test_faults(struct tally *tally)
         cmocka_unit_test(correct_kernels_raise_no_alarm),
         cmocka_unit_test(a_kernel_that_defeats_the_profiler_harms_no_other),
         cmocka_unit_test(what_cannot_be_run_is_named),
+        cmocka_unit_test(only_a_kernel_that_nothing_can_use_is_left_out),
+        cmocka_unit_test(
+            a_fault_keeps_its_line_beside_a_kernel_that_is_left_out),
     };
 
     RUN_TESTS(tally, tests);

@@ -27,6 +27,27 @@ static GPtrArray *list_launches(const struct trace *trace)
     return lists;
 }
 
+static bool is_wanted(const struct survey_request *request,
+                      const GPtrArray *lists,
+                      const struct inputs_program *program)
+{
+    return ((GArray *)lists->pdata[request->kernel])->len > 0 &&
+           inputs_program_of(request->inputs, request->kernel) == program;
+}
+
+/* The caller frees the array, but not the names. */
+static const char **list_functions(struct survey_request request,
+                                   const GPtrArray *lists,
+                                   const struct inputs_program *program)
+{
+    const char **names = g_new0(const char *, lists->len + 1), **name = names;
+
+    for (; request.kernel < lists->len; request.kernel++)
+        if (is_wanted(&request, lists, program))
+            *name++ = TRACE_AT(request.trace, kernel, request.kernel)->function;
+    return names;
+}
+
 /* Surveys a kernel and the later ones of its program, which clang reads once.
  */
 static void survey_program(struct survey_request request,
@@ -36,14 +57,14 @@ static void survey_program(struct survey_request request,
     const struct inputs_program *program =
         inputs_program_of(request.inputs, request.kernel);
     g_autoptr(GError) error = NULL;
-    g_autoptr(GPtrArray) modules = clang_compile(program, &error);
+    g_autofree const char **launched = list_functions(request, lists, program);
+    g_autoptr(GPtrArray) modules = clang_compile(program, launched, &error);
 
     request.modules = modules;
     for (; request.kernel < lists->len; request.kernel++) {
-        request.calls = lists->pdata[request.kernel];
-        if (request.calls->len == 0 ||
-            inputs_program_of(request.inputs, request.kernel) != program)
+        if (!is_wanted(&request, lists, program))
             continue;
+        request.calls = lists->pdata[request.kernel];
         surveys[request.kernel] = survey_new();
         if (modules)
             workers_start(workers, &request, surveys[request.kernel]);

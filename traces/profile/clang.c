@@ -1,5 +1,7 @@
 #include "traces/profile/clang.h"
 
+#include "traces/profile/unused.h"
+
 #include <glib/gstdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -61,7 +63,8 @@ static char *extension_option(const char *extensions, GStrv options)
 }
 
 static GStrv command_for(const struct inputs_program *program,
-                         const struct inputs_unit *unit, const char *output)
+                         const struct inputs_unit *unit, const char *stand_in,
+                         const char *output)
 {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_autofree char *extensions =
@@ -77,6 +80,12 @@ static GStrv command_for(const struct inputs_program *program,
         "-D__OPENCL_VERSION__=300", "-D__opencl_c_atomic_scope_device=1",
         MAD_HI, "-emit-llvm", "-c", "-o", output, NULL);
     add_own_options(words, unit->options);
+    if (stand_in) {
+        g_autofree char *pair = g_strconcat(unit->path, ";", stand_in, NULL);
+
+        g_strv_builder_add_many(words, "-Xclang", "-remap-file", "-Xclang",
+                                pair, NULL);
+    }
     g_strv_builder_add_many(words, "--", unit->path, NULL);
     return g_strv_builder_end(words);
 }
@@ -87,8 +96,9 @@ static bool run_clang(GStrv command, GError **error)
     const char *first;
     int status;
 
-    if (!g_spawn_sync(NULL, command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL,
-                      NULL, &log, &status, error))
+    /* With nothing to close, GLib need not fork and copy LLVM's page tables. */
+    if (!g_spawn_sync(NULL, command, NULL, G_SPAWN_LEAVE_DESCRIPTORS_OPEN, NULL,
+                      NULL, NULL, &log, &status, error))
         return false;
     if (status == 0)
         return true;
@@ -98,26 +108,69 @@ static bool run_clang(GStrv command, GError **error)
                 (int)strcspn(first, "\n"), first);
 }
 
-static GBytes *compile_unit(const struct inputs_program *program,
-                            const struct inputs_unit *unit, GError **error)
+/* The path of a file that goes when its variable does. */
+typedef char Scratch;
+
+static void remove_scratch(Scratch *path)
 {
-    g_autofree char *output = NULL;
-    int file = g_file_open_tmp("cpsim-profile-XXXXXX", &output, error);
-    g_auto(GStrv) command = NULL;
-    char *bitcode = NULL;
-    gsize bytes = 0;
+    g_unlink(path);
+    g_free(path);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scratch, remove_scratch)
+
+static Scratch *new_scratch(const char *text, GError **error)
+{
+    g_autoptr(Scratch) path = NULL;
+    int file = g_file_open_tmp("cpsim-profile-XXXXXX", &path, error);
 
     if (file < 0)
         return NULL;
     close(file);
-    command = command_for(program, unit, output);
+    return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE,
+                                    0600, error)
+               ? g_steal_pointer(&path)
+               : NULL;
+}
+
+/* What clang is to read in place of the program's source, or NULL. Units may
+ * call each other's kernels, and -remap-file ends a path at a semicolon. */
+static char *shorter_source(const struct inputs_program *program,
+                            const char *const *launched)
+{
+    const char *path = program->units[0].path;
+    g_autofree char *source = NULL;
+    gsize bytes;
+
+    if (program->unit_count > 1 || strchr(path, ';') ||
+        !g_file_get_contents(path, &source, &bytes, NULL) ||
+        strlen(source) < bytes)
+        return NULL;
+    return unused_mark(source, launched);
+}
+
+static GBytes *compile_unit(const struct inputs_program *program,
+                            const struct inputs_unit *unit,
+                            const char *const *launched, GError **error)
+{
+    g_autofree char *source = shorter_source(program, launched);
+    g_autoptr(Scratch) output = new_scratch("", error);
+    g_autoptr(Scratch) stand_in =
+        output && source ? new_scratch(source, error) : NULL;
+    g_auto(GStrv) command = NULL;
+    char *bitcode = NULL;
+    gsize bytes = 0;
+
+    if (!output || (source && !stand_in))
+        return NULL;
+    command = command_for(program, unit, stand_in, output);
     if (run_clang(command, error))
         g_file_get_contents(output, &bitcode, &bytes, error);
-    g_unlink(output);
     return bitcode ? g_bytes_new_take(bitcode, bytes) : NULL;
 }
 
-GPtrArray *clang_compile(const struct inputs_program *program, GError **error)
+GPtrArray *clang_compile(const struct inputs_program *program,
+                         const char *const *launched, GError **error)
 {
     g_autoptr(GPtrArray) modules =
         g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
@@ -127,7 +180,8 @@ GPtrArray *clang_compile(const struct inputs_program *program, GError **error)
         return NULL;
     }
     for (guint i = 0; i < program->unit_count; i++) {
-        GBytes *bitcode = compile_unit(program, &program->units[i], error);
+        GBytes *bitcode =
+            compile_unit(program, &program->units[i], launched, error);
 
         if (!bitcode)
             return NULL;
