@@ -135,8 +135,8 @@ static Scratch *new_scratch(const char *text, GError **error)
 
 /* What clang is to read in place of the program's source, or NULL. Units may
  * call each other's kernels, and -remap-file ends a path at a semicolon. */
-static char *shorter_source(const struct inputs_program *program,
-                            const char *const *launched)
+static char *marked_source(const struct inputs_program *program,
+                           const char *const *launched)
 {
     const char *path = program->units[0].path;
     g_autofree char *source = NULL;
@@ -153,7 +153,7 @@ static GBytes *compile_unit(const struct inputs_program *program,
                             const struct inputs_unit *unit,
                             const char *const *launched, GError **error)
 {
-    g_autofree char *source = shorter_source(program, launched);
+    g_autofree char *source = marked_source(program, launched);
     g_autoptr(Scratch) output = new_scratch("", error);
     g_autoptr(Scratch) stand_in =
         output && source ? new_scratch(source, error) : NULL;

@@ -1,5 +1,6 @@
 #include "traces/profile/streams.h"
 
+#include "traces/profile/reuse.h"
 #include "traces/profile/shadow.h"
 #include "traces/profile/slices.h"
 
@@ -13,7 +14,6 @@
 /* A store follows another "just" if sooner than a loop could come round. */
 #define REWRITE_CYCLES 32
 #define LEAST_LONE_SHARE 0.1 /* with fewer, chance says too little */
-#define TIME_BINS 32
 
 /* Of a request. */
 struct moment {
@@ -40,7 +40,7 @@ struct stream {
     double met, met_in_step; /* lines that an earlier group opened too */
     double touched_sectors, seen_sectors, lone_sectors;
     double neighbours_pages, shared_pages; /* the second is a share */
-    double reused_sectors[TIME_BINS];
+    double reused_sectors[REUSE_BINS];
 };
 
 struct streams {
@@ -52,9 +52,7 @@ struct streams {
     uint32_t group, anchor, sampled; /* the anchor is no neighbour */
     bool is_neighbour;
     uint64_t opened_lines;
-    /* In uses of lines by the group: now, and by the time since the last. */
-    uint32_t time;
-    double returns[TIME_BINS], return_times[TIME_BINS];
+    struct reuse_clock clock;
 };
 
 struct streams *streams_new(const struct machine *machine)
@@ -87,7 +85,7 @@ void streams_start_group(struct streams *streams, struct trace_stream *sums)
 {
     streams->sums = sums;
     streams->group++;
-    streams->time = 0;
+    streams->clock = (struct reuse_clock){0};
     if (!streams->is_neighbour) {
         streams->anchor = streams->group;
         streams->sampled++;
@@ -152,21 +150,6 @@ static void note_first_touch(const struct streams *streams, struct place place,
     stream->lone_sectors -= count_sectors(fresh & line->seen & ~line->shared);
     line->shared |= (uint8_t)(fresh & line->seen);
     line->seen |= (uint8_t)fresh;
-}
-
-/* `again` is the sectors that a read finds touched already. */
-static void note_use(struct streams *streams, struct stream *stream,
-                     struct shadow_line *line, unsigned again)
-{
-    uint32_t elapsed = ++streams->time - line->time;
-    unsigned bin = g_bit_storage(elapsed) - 1;
-
-    if (line->time > 0) {
-        streams->returns[bin]++;
-        streams->return_times[bin] += elapsed;
-        stream->reused_sectors[bin] += count_sectors(again);
-    }
-    line->time = streams->time;
 }
 
 static void note_write(double *sums, struct shadow_line *line,
@@ -258,6 +241,7 @@ static void touch_line(struct streams *streams,
     uint64_t now = moment.now;
     uint64_t page = asked->number * WORK_LINE_BYTES / WORK_PAGE_BYTES;
     uint32_t index = place.stream;
+    struct stream *stream = &streams->all[index];
     enum work_direction direction = index % WORK_DIRECTIONS;
     struct shadow_line *line = open_line(streams, place);
     double *sums = streams->sums[index].figures;
@@ -273,15 +257,16 @@ static void touch_line(struct streams *streams,
         sums[WORK_WRITTEN_FIRST] += count_sectors(written);
         if (sent & ~had & ~written)
             line->arrival = now + code_latency(WORK_FETCH);
-        note_use(streams, &streams->all[index], line, (sent & had) | written);
+        reuse_note(&streams->clock, &line->time,
+                   count_sectors((sent & had) | written),
+                   stream->reused_sectors);
         sent &= ~had;
     } else if (direction == WORK_WRITES) {
         note_write(sums, line, asked, moment);
-        note_use(streams, &streams->all[index], line, 0);
+        reuse_note(&streams->clock, &line->time, 0, stream->reused_sectors);
     } else {
         if (!streams->is_neighbour)
-            slices_add(&streams->all[index].slices,
-                       place.number * WORK_LINE_BYTES,
+            slices_add(&stream->slices, place.number * WORK_LINE_BYTES,
                        count_sectors(sent) + turns);
         line->arrival = now + code_latency(WORK_FETCH);
     }
@@ -335,39 +320,13 @@ void streams_note_swaps(struct streams *streams, uint64_t address,
     sums[WORK_WON_SWAPS] += (double)won;
 }
 
-/* The lines touched within a time follow from the times between returns (Xiang
- * et al., "HOTL: a Higher Order Theory of Locality", ASPLOS 2013). */
-static double distance_bytes(const struct streams *streams, unsigned bin)
-{
-    double time = streams->return_times[bin] / streams->returns[bin];
-    double lines = time * streams->time;
-
-    for (unsigned i = 0; i < bin; i++)
-        lines -= time * streams->returns[i] - streams->return_times[i];
-    return lines / streams->time * WORK_LINE_BYTES;
-}
-
-static void add_reuse(double reuse[WORK_DISTANCES], double bytes,
-                      double sectors)
-{
-    double place =
-        CLAMP(log2(bytes / WORK_DISTANCE_BYTES(0)), 0, WORK_DISTANCES - 1);
-    int below = MIN((int)place, WORK_DISTANCES - 2);
-
-    reuse[below] += sectors * (below + 1 - place);
-    reuse[below + 1] += sectors * (place - below);
-}
-
 void streams_end_group(struct streams *streams)
 {
     for (guint i = 0; i < streams->count; i++) {
         struct stream *stream = &streams->all[i];
         struct trace_stream *sums = &streams->sums[i];
 
-        for (unsigned bin = 0; bin < TIME_BINS; bin++)
-            if (stream->reused_sectors[bin] > 0)
-                add_reuse(sums->reuse, distance_bytes(streams, bin),
-                          stream->reused_sectors[bin]);
+        reuse_add(&streams->clock, stream->reused_sectors, sums->reuse);
         sums->figures[WORK_WINDOW_BYTES] =
             (double)(stream->window.end - stream->window.lowest) *
             WORK_LINE_BYTES;
@@ -381,8 +340,6 @@ void streams_end_group(struct streams *streams)
         stream->window = (struct range){0};
         memset(stream->reused_sectors, 0, sizeof stream->reused_sectors);
     }
-    memset(streams->returns, 0, sizeof streams->returns);
-    memset(streams->return_times, 0, sizeof streams->return_times);
     streams->is_neighbour = false;
 }
 
