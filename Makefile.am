@@ -48,5 +48,6 @@ if EXAMPLES
 include tests/Makefile.fragment
 include tests/applications/Makefile.fragment
 include tests/applications/advice/Makefile.fragment
+include tests/applications/fresh/Makefile.fragment
 include tests/applications/overlap/Makefile.fragment
 endif
