@@ -18,6 +18,7 @@ enum form {
 /* clang-format on */
 
 extern const struct application copying_applications[],
-    computing_applications[], pageable_applications[], held_out_applications[];
+    computing_applications[], pageable_applications[], held_out_applications[],
+    fresh_applications[];
 
 #endif
