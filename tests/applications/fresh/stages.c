@@ -51,10 +51,10 @@ static void intra_coder(void)
                          sizeof *levels * sizes[p]);
             finish_all(queues, PLANES);
         }
-    double sum = 0;
+    int sum = 0;
     for (size_t i = 0; i < 64; i++)
         sum += clip[(FRAMES - 1) * FRAME + i / 8 * WIDTH + i % 8] - 128;
-    EXPECT(fabs(levels[0] - sum / 64) < 0.6);
+    EXPECT(fabs(levels[0] - sum / 64.0) < 0.6);
 }
 
 /* The sweeps of six scanners, in ordinary memory, become points and slopes. */
