@@ -31,12 +31,6 @@ static void sharpen(int form)
     EXPECT_NEAR(float_at(picture, 7), 0.5);
 }
 
-/* A queue that only the advised form has. */
-static cl_command_queue queue_for(enum form form)
-{
-    return form == AFTER ? new_queue(0) : NULL;
-}
-
 static void barrier(cl_command_queue queue)
 {
     CL(clEnqueueBarrierWithWaitList(queue, 0, NULL, NULL));

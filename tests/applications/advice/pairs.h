@@ -17,6 +17,12 @@ enum form {
     {name "-after", NULL, function, AFTER}
 /* clang-format on */
 
+/* A queue that only the advised form has. */
+static inline cl_command_queue queue_for(enum form form)
+{
+    return form == AFTER ? new_queue(0) : NULL;
+}
+
 extern const struct application copying_applications[],
     computing_applications[], pageable_applications[], held_out_applications[],
     fresh_applications[];
