@@ -48,6 +48,6 @@ if EXAMPLES
 include tests/Makefile.fragment
 include tests/applications/Makefile.fragment
 include tests/applications/advice/Makefile.fragment
-include tests/applications/fresh/Makefile.fragment
+include tests/applications/unseen/Makefile.fragment
 include tests/applications/overlap/Makefile.fragment
 endif

@@ -25,6 +25,6 @@ static inline cl_command_queue queue_for(enum form form)
 
 extern const struct application copying_applications[],
     computing_applications[], pageable_applications[], held_out_applications[],
-    fresh_applications[];
+    more_held_out_applications[];
 
 #endif

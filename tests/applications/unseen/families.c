@@ -2,9 +2,13 @@
  * change the model. */
 #include "tests/applications/harness.h"
 
-extern const struct application feed_applications[], loop_applications[],
-    branch_applications[], movement_applications[], team_applications[];
+extern const struct application buffering_applications[], stage_applications[],
+    fork_applications[], solver_applications[], map_applications[],
+    copy_applications[], rival_applications[], thread_applications[],
+    barrier_applications[], chain_applications[], large_applications[];
 
 const struct application *const families[] = {
-    feed_applications,     loop_applications, branch_applications,
-    movement_applications, team_applications, NULL};
+    buffering_applications, stage_applications,  fork_applications,
+    solver_applications,    map_applications,    copy_applications,
+    rival_applications,     thread_applications, barrier_applications,
+    chain_applications,     large_applications,  NULL};

@@ -16,7 +16,7 @@ static void pyramid(int form)
 
     for (size_t l = 0; l < LEVELS; l++)
         levels[l] = new_buffer(FLOATS(SIDE * SIDE) >> 2 * l, NULL);
-    use_kernels("fresh.cl");
+    use_kernels("held_out_more.cl");
     cl_kernel halve = new_kernel("halve"), blend = new_kernel("blend_up");
     while (region()) {
         for (size_t r = 0; r < ROUNDS; r++) {
@@ -59,7 +59,7 @@ static void tracks(int form)
     cl_mem taps = new_buffer(FLOATS(TAPS), NULL), in[TRACKS], out[TRACKS];
     cl_kernel filter[TRACKS];
 
-    use_kernels("fresh.cl");
+    use_kernels("held_out_more.cl");
     for (size_t t = 0; t < TRACKS; t++) {
         in[t] = new_buffer(FLOATS(N), NULL);
         out[t] = new_buffer(FLOATS(N), NULL);
@@ -108,7 +108,7 @@ static void pendulums(int form)
     cl_mem swarms[SWARMS];
     cl_kernel swing[SWARMS];
 
-    use_kernels("fresh.cl");
+    use_kernels("held_out_more.cl");
     for (size_t s = 0; s < SWARMS; s++) {
         queues[s] = s ? queue_for(form) : queue;
         swarms[s] = new_buffer(FLOATS(2 * N), NULL);
@@ -160,7 +160,7 @@ static void dissolve(int form)
     cl_mem large[2], small[2];
     cl_kernel blend[2];
 
-    use_kernels("fresh.cl");
+    use_kernels("held_out_more.cl");
     for (size_t i = 0; i < 2; i++) {
         large[i] = new_buffer(FLOATS(N), NULL);
         small[i] = new_buffer(FLOATS(SMALL), NULL);
@@ -218,7 +218,7 @@ static void filter_bank(int form)
     cl_mem in = new_buffer(FLOATS(N), NULL), out[BANDS];
     cl_kernel stages[BANDS][2];
 
-    use_kernels("fresh.cl");
+    use_kernels("held_out_more.cl");
     for (size_t b = 0; b < BANDS; b++) {
         cl_mem taps = new_buffer(FLOATS(TAPS), NULL);
         cl_mem between = new_buffer(FLOATS(N), NULL);
@@ -280,7 +280,7 @@ static void thermal_views(int form)
     cl_mem a = new_buffer(FLOATS(N), NULL), b = new_buffer(FLOATS(N), NULL);
     cl_mem view = new_buffer(FLOATS(SMALL), NULL);
 
-    use_kernels("fresh.cl");
+    use_kernels("held_out_more.cl");
     cl_kernel steps[] = {KERNEL("conduct", a, b), KERNEL("conduct", b, a)};
     cl_kernel draw = KERNEL("halve", a, view);
     while (form == BEFORE && region()) {
@@ -332,7 +332,7 @@ static void screening(int form)
     cl_command_queue queue = new_queue(0);
     cl_mem in = new_buffer(FLOATS(IN), NULL), out = new_buffer(FLOATS(N), NULL);
 
-    use_kernels("fresh.cl");
+    use_kernels("held_out_more.cl");
     cl_kernel score = KERNEL("logistic", in, new_buffer(FLOATS(FEATURES), NULL),
                              out, FEATURES);
     while (region())
@@ -361,7 +361,7 @@ static void slicer(int form)
     cl_command_queue queue = new_queue(0);
     cl_mem out = new_buffer(FLOATS(N), NULL);
 
-    use_kernels("fresh.cl");
+    use_kernels("held_out_more.cl");
     cl_kernel draw = new_kernel("schwarz_layer");
     while (region())
         for (size_t l = 0; l < LAYERS; l++) {
@@ -372,7 +372,7 @@ static void slicer(int form)
     EXPECT_NEAR(probe, 2 + cos(0.1 * (LAYERS - 1)));
 }
 
-const struct application fresh_applications[] = {
+const struct application more_held_out_applications[] = {
     PAIR("pyramid", pyramid),
     PAIR("tracks", tracks),
     PAIR("pendulums", pendulums),
