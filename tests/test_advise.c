@@ -34,7 +34,8 @@ TEST(a_serial_driver_gets_queues_and_an_overlapping_one_markers)
     const char *text = advise(
         "-d h100", "queue q out-of-order\n" PIPELINE(" pinned", "barrier q\n"));
 
-    assert_contains(text, "1. Use more queues");
+    assert_contains(text, "1. Use more queues: add 1 in-order queue for "
+                          "writes, 1 for reads and 1 for kernels.");
     assert_contains(text, "move write a on q (m.c:1) to an in-order queue for "
                           "writes, 4 times");
     assert_contains(text,
@@ -70,6 +71,21 @@ TEST(what_needs_a_promise_is_kept_apart)
     assert_null(strstr(ask("h100", "a[\"advice\"]"), "fewer-waits="));
     assert_string_equal(ask("h100", "*a[\"conditional\"][0][\"what_if\"]"),
                         "fewer-waits=all more-queues=1");
+}
+
+TEST(a_wait_that_stays_is_named_with_the_command_that_needs_it)
+{
+    const char *text = advise(
+        "-d h100", "queue q\nsite sync file=\"m.c\" line=1\nsite down "
+                   "file=\"m.c\" line=2\n"
+                   "read q a pinned bytes=4 at=down\nfinish q at=sync\n"
+                   "repeat 50\nlaunch q k args=b\nfinish q at=sync\nend\n");
+
+    assert_contains(text, "- remove finish on q (m.c:1), 49 times\n"
+                          "   - but keep the wait of finish on q (m.c:1) where "
+                          "it is the first after read a on q (m.c:2)\n"
+                          "   - but keep the wait of finish on q (m.c:1) where "
+                          "it is the last");
 }
 
 TEST(one_place_is_enough_where_it_has_all_the_gain)
@@ -151,6 +167,8 @@ void test_advise(struct tally *tally)
             a_serial_driver_gets_queues_and_an_overlapping_one_markers),
         cmocka_unit_test(the_predicted_time_is_that_of_the_what_if),
         cmocka_unit_test(what_needs_a_promise_is_kept_apart),
+        cmocka_unit_test(
+            a_wait_that_stays_is_named_with_the_command_that_needs_it),
         cmocka_unit_test(one_place_is_enough_where_it_has_all_the_gain),
         cmocka_unit_test(pinning_must_gain_more_than_it_costs_to_allocate),
         cmocka_unit_test(pinning_is_left_out_of_a_change_that_gains_without_it),

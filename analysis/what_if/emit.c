@@ -138,7 +138,8 @@ static void add_waits(const struct emitter *emitter, uint32_t index)
             g_array_append_val(emitter->calls, finish);
         else
             list_event(emitter, &wait, event);
-        rewrite_note(emitter->plan->rewrite, "after {0}, wait for {1} too",
+        rewrite_note(emitter->plan->rewrite,
+                     "after {0}, have the host wait for the earlier {1} too",
                      index, event);
     }
     if (wait.waits.count)

@@ -119,7 +119,7 @@ static const char *words_for(const struct plan *plan, uint32_t lane)
                                : "move {0} to an in-order queue for reads";
     return plan->rewrite->value->kernel_queues == 1
                ? "move {0} to an in-order queue for kernels"
-               : "give {0} the queue of the kernel that it depends on, or else "
+               : "give {0} the queue of the work that it depends on, or else "
                  "the next of the queues for kernels in turn";
 }
 

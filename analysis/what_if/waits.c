@@ -31,16 +31,22 @@ static bool concerns_host(const struct plan *plan, uint32_t index,
     return false;
 }
 
-static void keep_wait_for(const struct plan *plan, uint32_t call, bool *is_kept)
+/* `reasons` has, for each wait that stays, the last command that needs it, or
+ * else the wait itself. */
+static void keep_wait_for(const struct plan *plan, uint32_t call,
+                          uint32_t *reasons)
 {
-    if (plan->first_waits[call] != TRACE_NONE)
-        is_kept[plan->first_waits[call]] = true;
+    uint32_t wait = plan->first_waits[call];
+
+    if (wait != TRACE_NONE &&
+        (reasons[wait] == TRACE_NONE || reasons[wait] == wait))
+        reasons[wait] = call;
 }
 
 /* Returns whether the command needs its thread's last wait before it, because
  * no event can take the place of that. */
 static bool keep_waits_of_sources(const struct plan *plan, uint32_t index,
-                                  bool *is_kept)
+                                  uint32_t *reasons)
 {
     const struct trace *trace = plan->trace;
     const struct order *dependencies = plan->dependencies;
@@ -54,7 +60,7 @@ static bool keep_waits_of_sources(const struct plan *plan, uint32_t index,
 
         if (from > index ||
             (trace->threads->len > 1 && source->thread != call->thread))
-            keep_wait_for(plan, from, is_kept);
+            keep_wait_for(plan, from, reasons);
         else if (plan->first_waits[from] < index)
             needs_wait |= plan->is_opaque[index] ||
                           plan->is_frozen[call->queue] ||
@@ -64,7 +70,7 @@ static bool keep_waits_of_sources(const struct plan *plan, uint32_t index,
 }
 
 /* A thread's last wait stays, and its last before it signals another. */
-static void find_kept(const struct plan *plan, bool *is_kept)
+static void find_kept(const struct plan *plan, uint32_t *reasons)
 {
     const struct trace *trace = plan->trace;
     g_auto(Accesses) accesses = {0};
@@ -77,12 +83,13 @@ static void find_kept(const struct plan *plan, bool *is_kept)
         if (call->op == TRACE_SET || (plan->flags[i] & PLAN_JOINED))
             *has_kept = false;
         if (trace_blocks_host(call)) {
-            is_kept[i] |= !*has_kept;
+            if (!*has_kept && reasons[i] == TRACE_NONE)
+                reasons[i] = i;
             *has_kept = true;
         }
         if (trace_is_command(call->op) && concerns_host(plan, i, &accesses))
-            keep_wait_for(plan, i, is_kept);
-        if (keep_waits_of_sources(plan, i, is_kept))
+            keep_wait_for(plan, i, reasons);
+        if (keep_waits_of_sources(plan, i, reasons))
             *has_kept = false;
     }
 }
@@ -104,31 +111,51 @@ static bool is_wait(const struct trace *trace G_GNUC_UNUSED,
            call->op != TRACE_CALLBACK;
 }
 
+static void *place_and_queue(const struct trace *trace, uint32_t index)
+{
+    const struct trace_call *call = TRACE_AT(trace, call, index);
+
+    return GSIZE_TO_POINTER((uint64_t)finding_place_of(trace, call) << 32 |
+                            call->queue);
+}
+
+/* One place can have both kinds of wait, in a loop or a helper function. */
+static void note_kept(struct plan *plan, uint32_t index, uint32_t reason)
+{
+    if (reason == index)
+        rewrite_note(plan->rewrite,
+                     "but keep the wait of {0} where it is the last, or no "
+                     "event can take its place",
+                     index, TRACE_NONE);
+    else
+        rewrite_note(plan->rewrite,
+                     "but keep the wait of {0} where it is the first after {1}",
+                     index, reason);
+}
+
 static void edit(struct plan *plan)
 {
     const struct trace *trace = plan->trace;
-    g_autofree bool *is_kept = g_new0(bool, trace->calls->len);
-    /* By place: the queue of the last wait dropped there, plus 2. */
+    g_autofree uint32_t *reasons = trace_new_indices(trace->calls->len);
     g_autoptr(GHashTable) dropped = g_hash_table_new(NULL, NULL);
 
-    find_kept(plan, is_kept);
+    find_kept(plan, reasons);
     for (uint32_t i = 0; i < trace->calls->len; i++) {
-        const struct trace_call *call = TRACE_AT(trace, call, i);
-        void *place = GUINT_TO_POINTER(finding_place_of(trace, call));
-        void *queue = GUINT_TO_POINTER(call->queue + 2);
-
-        if (!is_wait(trace, call))
+        if (!is_wait(trace, TRACE_AT(trace, call, i)) ||
+            reasons[i] != TRACE_NONE)
             continue;
-        if (!is_kept[i] && plan_is_free(plan, i)) {
+        if (plan_is_free(plan, i)) {
             drop_wait(plan, i);
-            g_hash_table_insert(dropped, place, queue);
-        } else if (g_hash_table_lookup(dropped, place) == queue) {
-            rewrite_note(plan->rewrite,
-                         "keep the wait of {0} where it is the last, or the "
-                         "host needs it",
-                         i, TRACE_NONE);
+            g_hash_table_add(dropped, place_and_queue(trace, i));
+        } else {
+            reasons[i] = i;
         }
     }
+    for (uint32_t i = 0; i < trace->calls->len; i++)
+        if (reasons[i] != TRACE_NONE &&
+            is_wait(trace, TRACE_AT(trace, call, i)) &&
+            g_hash_table_contains(dropped, place_and_queue(trace, i)))
+            note_kept(plan, i, reasons[i]);
 }
 
 bool rewrite_fewer_waits(struct rewrite *rewrite, GError **error)

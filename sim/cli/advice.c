@@ -154,8 +154,10 @@ static struct stage try_stage(const struct adviser *adviser,
         return stage;
     stage.gain_ns = adviser->advice->makespan_ns - total.makespan_ns;
     if ((double)stage.gain_ns > adviser->least_gain_ns) {
-        struct trial trial = {stage.recipe, recipe_new_item(stage.recipe),
-                              stage.gain_ns};
+        struct trial trial = {
+            stage.recipe,
+            recipe_new_item(stage.recipe, adviser->trace, stage.draft),
+            stage.gain_ns};
 
         trial.item->makespan_ns = total.makespan_ns;
         trial.item->range = total.range;

@@ -1,6 +1,6 @@
 #include "sim/cli/advice_recipes.h"
 
-#define MORE_QUEUES "separate in-order queues for writes, reads and kernels"
+#define MORE_QUEUES "use more queues"
 
 static const struct choice memory_choices[] = {
     {0},
@@ -19,13 +19,10 @@ static const struct choice queue_choices[QUEUE_CHOICES] = {
     {0},
     {"markers", "turn barriers into markers and events", NULL, true},
     {"out-of-order", "use out-of-order queues and events", NULL, true},
-    {"more-queues=1", .summary = "use more queues: " MORE_QUEUES},
-    {"more-queues=2",
-     .summary = "use more queues: " MORE_QUEUES ", with 2 for kernels"},
-    {"more-queues=4",
-     .summary = "use more queues: " MORE_QUEUES ", with 4 for kernels"},
-    {"more-queues=8",
-     .summary = "use more queues: " MORE_QUEUES ", with 8 for kernels"}};
+    {"more-queues=1", .summary = MORE_QUEUES},
+    {"more-queues=2", .summary = MORE_QUEUES},
+    {"more-queues=4", .summary = MORE_QUEUES},
+    {"more-queues=8", .summary = MORE_QUEUES}};
 
 const struct choice *const recipe_choices[AXES] = {memory_choices, wait_choices,
                                                    queue_choices};
@@ -42,7 +39,43 @@ void recipe_free_item(void *data)
     g_free(item);
 }
 
-struct advice_item *recipe_new_item(struct recipe recipe)
+/* Such as ": add 1 in-order queue for writes and 3 for kernels". */
+static void list_new_queues(GString *text, const struct trace *trace,
+                            const struct trace *draft)
+{
+    static const char *const uses[] = {"writes", "reads", "kernels"};
+    g_autofree bool *is_counted = g_new0(bool, draft->queues->len);
+    unsigned counts[G_N_ELEMENTS(uses)] = {0};
+    unsigned all = draft->queues->len - trace->queues->len, left = all;
+
+    for (uint32_t i = 0; left > 0 && i < draft->calls->len; i++) {
+        const struct trace_call *call = TRACE_AT(draft, call, i);
+
+        if (call->op > TRACE_FILL || call->queue < trace->queues->len ||
+            is_counted[call->queue])
+            continue;
+        is_counted[call->queue] = true;
+        counts[call->op == TRACE_WRITE ? 0 : call->op == TRACE_READ ? 1 : 2]++;
+        left--;
+    }
+    left = all;
+    for (size_t i = 0; i < G_N_ELEMENTS(uses); i++) {
+        if (counts[i] == 0)
+            continue;
+        if (left == all)
+            g_string_append_printf(text, ": add %u in-order queue%s", counts[i],
+                                   counts[i] > 1 ? "s" : "");
+        else
+            g_string_append_printf(text, "%s %u",
+                                   left == counts[i] ? " and" : ",", counts[i]);
+        g_string_append_printf(text, " for %s", uses[i]);
+        left -= counts[i];
+    }
+}
+
+struct advice_item *recipe_new_item(struct recipe recipe,
+                                    const struct trace *trace,
+                                    const struct trace *draft)
 {
     struct advice_item *item = g_new0(struct advice_item, 1);
     GString *summary = g_string_new(NULL);
@@ -63,6 +96,7 @@ struct advice_item *recipe_new_item(struct recipe recipe)
         item->condition =
             choice->condition ? choice->condition : item->condition;
     }
+    list_new_queues(summary, trace, draft);
     if (recipe.places)
         g_string_append_printf(summary, ", only at %s", recipe.places);
     *summary->str = g_ascii_toupper(*summary->str);

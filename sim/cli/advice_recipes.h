@@ -40,8 +40,10 @@ struct trial {
     int64_t gain_ns;
 };
 
-/* With no edits and no time yet. */
-struct advice_item *recipe_new_item(struct recipe recipe);
+/* With no edits and no time yet. The recipe has made `draft` of `trace`. */
+struct advice_item *recipe_new_item(struct recipe recipe,
+                                    const struct trace *trace,
+                                    const struct trace *draft);
 void recipe_free_item(void *data);
 
 /* Moves the items of the trials into `items`, best first, or frees them. */

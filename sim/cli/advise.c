@@ -10,7 +10,7 @@
 
 #define MAX_SAFE 5
 #define MAX_CONDITIONAL 2
-#define MAX_EDITS 12
+#define MAX_EDITS 40
 
 static void print_item(const struct advice *advice,
                        const struct advice_item *item, guint rank)
@@ -23,7 +23,8 @@ static void print_item(const struct advice *advice,
     for (guint i = 0; i < MIN(item->edits->len, MAX_EDITS); i++)
         printf("   - %s\n", (char *)item->edits->pdata[i]);
     if (item->edits->len > MAX_EDITS)
-        printf("   - and %u more, which --json lists\n",
+        printf("   - and %u more, which --json lists; the change is safe only "
+               "with all of them\n",
                item->edits->len - MAX_EDITS);
     printf("   To see it, add to cpsim run:");
     for (char **what_if = item->what_ifs; *what_if; what_if++) {

@@ -32,10 +32,10 @@ static void add_item(struct page *page, const struct advice *advice,
     for (guint i = 0; i < MIN(item->edits->len, MAX_EDITS); i++)
         page_add(page, "<li>%s</li>\n", (char *)item->edits->pdata[i]);
     if (item->edits->len > MAX_EDITS)
-        page_add(
-            page,
-            "<li>and %u more, which <code>cpsim advise</code> lists</li>\n",
-            item->edits->len - MAX_EDITS);
+        page_add(page,
+                 "<li>and %u more, which <code>cpsim advise</code> lists; the "
+                 "change is safe only with all of them</li>\n",
+                 item->edits->len - MAX_EDITS);
     page_add(page, "</ul></li>\n");
 }
 
