@@ -172,6 +172,26 @@ TEST(a_loop_that_may_end_early_is_unrolled_for_an_array)
     assert_near(work->ops[WORK_GLOBAL], 2, 0);
 }
 
+static double branches_in_loop(const char *body)
+{
+    return work_of_floats(format("float s = x[i];"
+                                 "for (int k = 0; k < 8 * n; k++) %s;"
+                                 "x[i] = s;",
+                                 body))
+        ->ops[WORK_BRANCH];
+}
+
+/* Of 320 passes, the compiler puts 4 together, and the assembler 4 of those. */
+TEST(only_short_loops_with_plain_addresses_are_unrolled_twice)
+{
+    assert_near(branches_in_loop("s += x[k]"), 20, 6);
+    assert_near(branches_in_loop("s += x[k & 127]"), 80, 6);
+    assert_near(branches_in_loop("s = s * s + 1"), 20, 6);
+    assert_near(branches_in_loop("s = ((((((s * s + 1) * s + 2) * s + 3) * s + "
+                                 "4) * s + 5) * s + 6) * s + 7"),
+                80, 6);
+}
+
 TEST(a_routine_costs_only_the_pieces_that_a_warp_enters)
 {
     const struct trace_phase *work =
@@ -355,6 +375,8 @@ void test_profiler(struct tally *tally)
         cmocka_unit_test(
             an_array_that_unrolling_can_put_in_registers_costs_no_traffic),
         cmocka_unit_test(a_loop_that_may_end_early_is_unrolled_for_an_array),
+        cmocka_unit_test(
+            only_short_loops_with_plain_addresses_are_unrolled_twice),
         cmocka_unit_test(a_routine_costs_only_the_pieces_that_a_warp_enters),
         cmocka_unit_test(what_a_group_has_written_it_need_not_fetch),
         cmocka_unit_test(lanes_at_one_word_take_turns_in_each_sector),

@@ -246,7 +246,7 @@ static void transform(LLVMValueRef kernel, bool is_relaxed, GError **error)
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
          function = LLVMGetNextFunction(function))
         remove_attribute(function, "convergent");
-    passes_finish(module, error);
+    passes_finish(kernel, error);
 }
 
 static LLVMValueRef build(LLVMContextRef context, const GPtrArray *modules,

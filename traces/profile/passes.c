@@ -1,6 +1,7 @@
 #include "traces/profile/passes.h"
 
 #include "traces/profile/clang.h"
+#include "traces/profile/loops.h"
 
 #include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
@@ -10,23 +11,24 @@
  * by four, and its assembler small loops again. */
 static const char late_passes[] =
     "function(infer-address-spaces,separate-const-offset-from-gep,slsr,"
-    "early-cse,nary-reassociate,early-cse,loop-simplify,loop-unroll<O3>,"
-    "early-cse,dce)";
+    "early-cse,nary-reassociate,early-cse,loop-simplify)";
 
-static const char *const llvm_options[] = {
-    "cpsim-profile", "-disable-vector-combine", "-unroll-partial-threshold=140",
-    "-scev-cheap-expansion-budget=12"};
+static const char *const llvm_options[] = {"cpsim-profile",
+                                           "-disable-vector-combine",
+                                           "-scev-cheap-expansion-budget=12"};
 
 struct unrolling {
-    unsigned length; /* up to which a loop is unrolled entirely */
-    unsigned trips;  /* the same, for a loop that may end early */
-    unsigned copies; /* of other loops' bodies */
+    unsigned length;        /* up to which a loop is unrolled entirely */
+    unsigned trips;         /* the same, for a loop that may end early */
+    unsigned copies;        /* of other loops' bodies */
+    unsigned copied_length; /* which those may add up to */
 };
 
-static const struct unrolling usual = {300, 8, 4}, only_whole = {300, 8, 1};
+static const struct unrolling usual = {300, 8, 4, 140},
+                              only_whole = {300, 8, 1, 140};
 /* The driver goes six times as far if that may put an array in registers. */
-static const struct unrolling for_arrays = {2400, 128, 1};
-static const struct unrolling assemblers = {600, 8, 4};
+static const struct unrolling for_arrays = {2400, 128, 1, 140};
+static const struct unrolling assemblers = {600, 8, 4, 350};
 
 void passes_start(void)
 {
@@ -97,10 +99,11 @@ static bool has_arrays(LLVMValueRef kernel)
 static void unroll_in(LLVMModuleRef module, const char *passes,
                       struct unrolling limits, GError **error)
 {
-    g_autofree char *text =
-        g_strdup_printf("cpsim-profile -unroll-threshold-aggressive=%u "
-                        "-unroll-max-upperbound=%u -unroll-max-count=%u",
-                        limits.length, limits.trips, limits.copies);
+    g_autofree char *text = g_strdup_printf(
+        "cpsim-profile -unroll-threshold-aggressive=%u "
+        "-unroll-max-upperbound=%u -unroll-max-count=%u "
+        "-unroll-partial-threshold=%u",
+        limits.length, limits.trips, limits.copies, limits.copied_length);
     g_auto(GStrv) words = g_strsplit(text, " ", 0);
 
     LLVMParseCommandLineOptions((int)g_strv_length(words),
@@ -135,7 +138,12 @@ void passes_optimise(LLVMValueRef kernel, GError **error)
     replace_counting_loops(kernel, error);
 }
 
-void passes_finish(LLVMModuleRef module, GError **error)
+void passes_finish(LLVMValueRef kernel, GError **error)
 {
-    unroll_in(module, late_passes, assemblers, error);
+    LLVMModuleRef module = LLVMGetGlobalParent(kernel);
+
+    passes_run(module, late_passes, error);
+    loops_mark_rolled(kernel);
+    unroll_in(module, "function(loop-unroll<O3>,early-cse,dce)", assemblers,
+              error);
 }

@@ -13,6 +13,6 @@ void passes_run(LLVMModuleRef module, const char *list, GError **error);
 
 /* What the driver's compiler does, and then its back end and assembler. */
 void passes_optimise(LLVMValueRef kernel, GError **error);
-void passes_finish(LLVMModuleRef module, GError **error);
+void passes_finish(LLVMValueRef kernel, GError **error);
 
 #endif
