@@ -143,6 +143,10 @@ struct copy_plan copy_plan_of(const struct device *device,
         trace_is_transfer(op) ? trace_transfer_of(trace, call).bytes : 0;
     struct copy_plan plan;
 
+    /* Only plain bytes travel within a command. */
+    if (op == TRACE_WRITE && !(call->flags & TRACE_PINNED) &&
+        trace_transfer_of(trace, call).region[0] > 0)
+        return copy_over_link(device, bytes, false, false);
     if (op == TRACE_WRITE)
         return plan_write(device, bytes, call->flags & TRACE_PINNED);
     if (op == TRACE_READ)

@@ -58,6 +58,9 @@ TEST(pageable_memory_is_staged)
     assert_int_equal(total_us("", "write q x\nread q y\n"), 1000);
     assert_int_equal(
         total_us(" staging.threshold=16KiB", "write q x bytes=10kB\n"), 1);
+    assert_int_equal(total_us(" staging.threshold=16KiB",
+                              "write q x region=1000x10 row-pitch=2000\n"),
+                     total_us("", "write q x bytes=10kB\n"));
     assert_int_equal(total_us(" link.bandwidth=1GB/s", "write q x\n"), 1000);
 }
 
