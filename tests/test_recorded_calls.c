@@ -201,6 +201,17 @@ TEST(sleep_and_work_between_queries_stay_think_time)
                 78 * MS);
 }
 
+TEST(a_map_of_a_cpu_device_has_its_pages_before_the_program_thinks)
+{
+    assert_true(g_ascii_strtod(succeed("scenario fill-map").out, NULL) >= 32);
+    assert_true(
+        g_ascii_strtod(
+            succeed(
+                "cpsim record -o calls.trace --no-profile scenario fill-map")
+                .out,
+            NULL) < 8);
+}
+
 TEST(callbacks_of_different_queues_are_independent)
 {
     assert_contains(
@@ -249,6 +260,8 @@ void test_recorded_calls(struct tally *tally)
         cmocka_unit_test(joining_threads_waits_for_each),
         cmocka_unit_test(sleeping_until_a_call_that_does_not_block_is_a_wait),
         cmocka_unit_test(sleep_and_work_between_queries_stay_think_time),
+        cmocka_unit_test(
+            a_map_of_a_cpu_device_has_its_pages_before_the_program_thinks),
         cmocka_unit_test(callbacks_of_different_queues_are_independent),
         cmocka_unit_test(time_without_a_core_is_not_think_time),
         cmocka_unit_test(

@@ -6,6 +6,8 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -176,6 +178,24 @@ void scenario_peek(const struct scene *scene)
     }
     while (!is_complete(event))
         usleep(100);
+}
+
+/* Prints the page faults of writing to a new buffer through a map. */
+void scenario_fill_map(const struct scene *scene)
+{
+    const size_t bytes = 64 << 20;
+    cl_mem buffer = clCreateBuffer(scene->example.context,
+                                   CL_MEM_ALLOC_HOST_PTR, bytes, NULL, NULL);
+    void *host = clEnqueueMapBuffer(scene->queue, buffer, CL_TRUE, CL_MAP_WRITE,
+                                    0, bytes, 0, NULL, NULL, NULL);
+    struct rusage before, after;
+
+    EXPECT(host);
+    getrusage(RUSAGE_THREAD, &before);
+    memset(host, 1, bytes);
+    getrusage(RUSAGE_THREAD, &after);
+    printf("%ld\n", after.ru_minflt - before.ru_minflt);
+    CHECK(clEnqueueUnmapMemObject(scene->queue, buffer, host, 0, NULL, NULL));
 }
 
 static void *work(void *scene)

@@ -104,6 +104,7 @@ static const struct {
     {"endless-poll", scenario_endless_poll},
     {"abandoned-poll", scenario_abandoned_poll},
     {"peek", scenario_peek},
+    {"fill-map", scenario_fill_map},
     {"two-callbacks", scenario_two_callbacks},
     {"spin", scenario_spin},
     {"threads", scenario_threads},

@@ -59,6 +59,7 @@ void scenario_callback(const struct scene *scene);
 void scenario_spin(const struct scene *scene);
 void scenario_two_callbacks(const struct scene *scene);
 void scenario_peek(const struct scene *scene);
+void scenario_fill_map(const struct scene *scene);
 void scenario_poll(const struct scene *scene);
 void scenario_endless_poll(const struct scene *scene);
 void scenario_abandoned_poll(const struct scene *scene);

@@ -2,6 +2,15 @@
 #include "traces/record/capture.h"
 #include "traces/record/enqueue.h"
 
+#include <errno.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* GPU nodes can have a C library from before Linux 5.14. */
+#ifndef MADV_POPULATE_WRITE
+#define MADV_POPULATE_WRITE 23
+#endif
+
 static struct spool_place linear(cl_mem buffer, size_t offset_bytes)
 {
     return (struct spool_place){
@@ -168,6 +177,17 @@ static void *end_map(struct call *call, void *host, cl_int status,
     return host;
 }
 
+/* A CPU device maps memory that may have no pages yet. A GPU's is pinned, which
+ * the model charges for, so the faults must not be think time. */
+static void fault_in(char *host, size_t bytes)
+{
+    size_t before = (uintptr_t)host % (size_t)sysconf(_SC_PAGESIZE);
+    int saved = errno;
+
+    madvise(host - before, before + bytes, MADV_POPULATE_WRITE);
+    errno = saved;
+}
+
 void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks,
                          cl_map_flags flags, size_t offset, size_t bytes,
                          WAITS_AND_EVENT, cl_int *status_out)
@@ -181,6 +201,9 @@ void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks,
     host = recorder_real.clEnqueueMapBuffer(queue, buffer, blocks, flags,
                                             offset, bytes, wait_count, waits,
                                             call.event, &status);
+    if (host && call.record && think_is_beside_workers() &&
+        (flags & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION)))
+        fault_in(host, bytes);
     return end_map(&call, host, status, status_out);
 }
 
