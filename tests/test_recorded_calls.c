@@ -194,6 +194,23 @@ TEST(sleeping_until_a_call_that_does_not_block_is_a_wait)
     assert_true(barrier[1].think_ns > 29 * MS);
 }
 
+TEST(a_first_call_after_a_sleep_follows_the_wait_that_ended_it)
+{
+    const struct trace *trace;
+    const struct trace_call *call;
+
+    record_via("layer", "late-start");
+    trace = simulate_file("h100", "calls.trace")->trace;
+    for (call = TRACE_AT(trace, call, 0); call->op != TRACE_BARRIER; call++)
+        continue;
+    assert_true(call->think_ns < 20 * MS);
+    assert_int_equal(
+        TRACE_AT(trace, call,
+                 trace_listed(trace, trace_think_from(trace, call), 0))
+            ->op,
+        TRACE_FINISH);
+}
+
 TEST(sleep_and_work_between_queries_stay_think_time)
 {
     record_via("layer", "peek");
@@ -259,6 +276,8 @@ void test_recorded_calls(struct tally *tally)
         cmocka_unit_test(spinning_until_a_callback_is_a_wait),
         cmocka_unit_test(joining_threads_waits_for_each),
         cmocka_unit_test(sleeping_until_a_call_that_does_not_block_is_a_wait),
+        cmocka_unit_test(
+            a_first_call_after_a_sleep_follows_the_wait_that_ended_it),
         cmocka_unit_test(sleep_and_work_between_queries_stay_think_time),
         cmocka_unit_test(
             a_map_of_a_cpu_device_has_its_pages_before_the_program_thinks),

@@ -246,6 +246,31 @@ void scenario_handover(const struct scene *scene)
     CHECK(clFinish(scene->queue));
 }
 
+static sem_t late_start;
+
+static void *await_start(void *scene)
+{
+    sem_wait(&late_start);
+    CHECK(clEnqueueBarrier(((const struct scene *)scene)->queue));
+    return NULL;
+}
+
+/* One thread sleeps through a long finish, during which another makes a call.
+ */
+void scenario_late_start(const struct scene *scene)
+{
+    pthread_t sleeper, other;
+
+    sem_init(&late_start, 0, 0);
+    pthread_create(&sleeper, NULL, await_start, (void *)scene);
+    launch_slowly(scene);
+    pthread_create(&other, NULL, sleep_and_flush, (void *)scene);
+    CHECK(clFinish(scene->queue));
+    sem_post(&late_start);
+    pthread_join(sleeper, NULL);
+    pthread_join(other, NULL);
+}
+
 /* Both callbacks run on this thread, inside clSetEventCallback. */
 void scenario_two_callbacks(const struct scene *scene)
 {

@@ -110,6 +110,7 @@ static const struct {
     {"threads", scenario_threads},
     {"crowded", scenario_crowded},
     {"handover", scenario_handover},
+    {"late-start", scenario_late_start},
     {"crowded-join", scenario_crowded_join},
     {"queries", scenario_queries},
 };

@@ -66,6 +66,7 @@ void scenario_abandoned_poll(const struct scene *scene);
 void scenario_threads(const struct scene *scene);
 void scenario_crowded(const struct scene *scene);
 void scenario_handover(const struct scene *scene);
+void scenario_late_start(const struct scene *scene);
 void scenario_crowded_join(const struct scene *scene);
 void scenario_queries(const struct scene *scene);
 

@@ -46,6 +46,8 @@ static void note_unblocking(struct converter *converter, uint32_t thread,
     memmove(threads + 1, threads, place * sizeof *threads);
     threads[0] = thread;
     thread_at(converter, thread)->unblocked_ns = date_ns;
+    thread_at(converter, thread)->unblocked_call =
+        thread_at(converter, thread)->last_call;
     if (date_ns > converter->unblocked_ns) {
         converter->unblocked_before_ns = converter->unblocked_ns;
         converter->unblocked_ns = date_ns;
@@ -191,26 +193,46 @@ static int64_t undelayed_ns(int64_t span_ns, struct spool_gap one,
                MIN(span_ns, one.cpu_ns + other.cpu_ns));
 }
 
-/* After the latest call that began before the thread did, and has returned. */
+/* The latest call that began before the thread did, and has returned. A thread
+ * that slept from its start seems to be born when it wakes, perhaps at the end
+ * of a wait that began long before. */
+static uint32_t find_parent(const struct converter *converter, int64_t born_ns,
+                            const struct spool_call *record)
+{
+    uint32_t parent = converter->sources->len;
+
+    while (parent-- > 0 &&
+           (source_of(converter, parent)->record->entered_ns > born_ns ||
+            returned_ns(converter, parent) > record->entered_ns))
+        continue;
+    for (unsigned i = 0; parent != TRACE_NONE && i < converter->unblocked_count;
+         i++) {
+        const struct thread *waker =
+            thread_at(converter, converter->unblocked[i]);
+
+        if (waker->unblocked_ns <= born_ns + MAX_REACTION_NS &&
+            source_of(converter, waker->unblocked_call)->record->entered_ns <=
+                born_ns &&
+            waker->unblocked_ns > returned_ns(converter, parent))
+            parent = waker->unblocked_call;
+    }
+    return parent;
+}
+
 static void anchor_first_call(struct converter *converter, int64_t born_ns,
                               const struct spool_call *record,
                               struct trace_call *call)
 {
+    uint32_t parent = find_parent(converter, born_ns, record);
 
-    for (uint32_t i = converter->sources->len; i-- > 0;) {
-        const struct source *source = source_of(converter, i);
-
-        if (source->record->entered_ns > born_ns ||
-            returned_ns(converter, i) > record->entered_ns)
-            continue;
-        converter_think_from(converter, call, i);
-        /* Between processes the gap is mostly their drivers' start and end. */
-        if (source->process == converter->process)
-            call->think_ns +=
-                undelayed_ns(born_ns - returned_ns(converter, i),
-                             gap_after(converter, i), (struct spool_gap){0});
+    if (parent == TRACE_NONE)
         return;
-    }
+    converter_think_from(converter, call, parent);
+    /* Between processes the gap is mostly their drivers' start and end. */
+    if (source_of(converter, parent)->process == converter->process)
+        call->think_ns +=
+            undelayed_ns(born_ns - returned_ns(converter, parent),
+                         gap_after(converter, parent), (struct spool_gap){0});
 }
 
 /* A thread that spins never sleeps. It gives itself away by going on the moment

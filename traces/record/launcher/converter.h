@@ -44,8 +44,9 @@ struct process {
 };
 
 struct thread {
-    uint32_t index;     /* in the trace */
-    uint32_t last_call; /* that has returned */
+    uint32_t index;          /* in the trace */
+    uint32_t last_call;      /* that has returned */
+    uint32_t unblocked_call; /* the last of those that blocked */
     int64_t returned_ns, unblocked_ns;
     int64_t carried_think_ns; /* from calls that the trace leaves out */
     uint32_t carried_calls;
