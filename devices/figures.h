@@ -96,7 +96,7 @@ struct device_host {
 
 struct device_driver {
     bool overlaps, marker_is_barrier, waits_for_flush, has_lock, holds_lock,
-        free_waits;
+        free_waits, first_use_waits;
     double callback_period_ns, callback_watch_ns, timing_overhead_ns,
         idle_timing_overhead_ns;
     uint64_t calls_on_end, group_size, reported_cache_bytes;

@@ -204,6 +204,7 @@ const struct device_key device_keys[] = {
     CHOICE("driver.blocking", driver.holds_lock, "unlocked", "locked"),
     COUNT("driver.calls_on_end", driver.calls_on_end, 0, 1000000),
     CHOICE("driver.free", driver.free_waits, "at-once", "waits"),
+    CHOICE("driver.first_use", driver.first_use_waits, "at-once", "waits"),
     TIME("driver.callback_period", driver.callback_period_ns),
     TIME("driver.callback_watch", driver.callback_watch_ns),
     TIME("driver.timing_overhead", driver.timing_overhead_ns),

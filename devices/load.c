@@ -288,7 +288,8 @@ static void set_optional(struct device *device)
                                           {"host.reference", "0"},
                                           {"host.held", "0"},
                                           {"driver.blocking", "unlocked"},
-                                          {"driver.calls_on_end", "0"}};
+                                          {"driver.calls_on_end", "0"},
+                                          {"driver.first_use", "at-once"}};
 
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
         if (!device->settings[device_key_index(keys[i][0])].value)

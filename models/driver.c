@@ -73,6 +73,75 @@ uint32_t *driver_edges(const struct device *device, const struct trace *trace)
     return edges;
 }
 
+/* `is_used` starts true for all but the buffers made from pageable data. */
+static bool take_first_use(const struct trace *trace, bool *is_used,
+                           uint32_t buffer)
+{
+    if (buffer == TRACE_NONE)
+        return false;
+    if (TRACE_AT(trace, buffer, buffer)->parent != TRACE_NONE)
+        buffer = TRACE_AT(trace, buffer, buffer)->parent;
+    if (is_used[buffer])
+        return false;
+    return is_used[buffer] = true;
+}
+
+static bool is_first_user(const struct trace *trace, bool *is_used,
+                          const struct trace_call *call)
+{
+    struct trace_transfer transfer;
+    bool is_first = false;
+
+    if (call->op == TRACE_LAUNCH) {
+        struct trace_span args = trace_launch_of(trace, call)->args;
+
+        for (uint32_t i = args.first; i < args.first + args.count; i++)
+            if (TRACE_AT(trace, arg, i)->kind == TRACE_ARG_BUFFER)
+                is_first |= take_first_use(trace, is_used,
+                                           TRACE_AT(trace, arg, i)->buffer);
+        return is_first;
+    }
+    if (call->op == TRACE_MIGRATE) {
+        transfer = trace_transfer_of(trace, call);
+        for (uint32_t i = 0; i < transfer.migrated.count; i++)
+            take_first_use(trace, is_used,
+                           trace_listed(trace, transfer.migrated, i));
+    } else if (call->op <= TRACE_FILL && call->op != TRACE_READ) {
+        transfer = trace_transfer_of(trace, call);
+        take_first_use(trace, is_used, transfer.place.buffer);
+        take_first_use(trace, is_used, transfer.destination.buffer);
+    }
+    return false;
+}
+
+bool *driver_uploads(const struct device *device, const struct trace *trace)
+{
+    g_autofree bool *is_used = g_new(bool, trace->buffers->len);
+    bool *uploads = NULL, has_host_data = false;
+
+    for (uint32_t i = 0; i < trace->buffers->len; i++) {
+        is_used[i] =
+            (TRACE_AT(trace, buffer, i)->flags &
+             (TRACE_INITIALISED | TRACE_HOST_ALLOCATED | TRACE_USES_HOST)) !=
+            TRACE_INITIALISED;
+        has_host_data |= !is_used[i];
+    }
+    if (!has_host_data || !device->driver.first_use_waits ||
+        device->driver.waits_for_flush || !device->has_contention ||
+        device->link.is_shared_memory)
+        return NULL;
+    /* As with frees, the driver cannot wait once there is a user event. */
+    for (uint32_t i = 0; i < trace->calls->len &&
+                         TRACE_AT(trace, call, i)->op != TRACE_USER_EVENT;
+         i++) {
+        if (!is_first_user(trace, is_used, TRACE_AT(trace, call, i)))
+            continue;
+        uploads = uploads ? uploads : g_new0(bool, trace->calls->len);
+        uploads[i] = true;
+    }
+    return uploads;
+}
+
 /* Queues take the channels of their device in turn, as they are created. A
  * queue whose commands overlap needs no channel to keep them in order. */
 uint32_t *driver_shared_channels(const struct device *device,

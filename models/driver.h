@@ -9,6 +9,11 @@
  * that has one blocks its thread. The caller frees the array. */
 uint32_t *driver_edges(const struct device *device, const struct trace *trace);
 
+/* By call: whether it is a launch that blocks its thread while the driver
+ * uploads a buffer made from host data. The caller frees the array; it is NULL
+ * if there is no such launch. */
+bool *driver_uploads(const struct device *device, const struct trace *trace);
+
 /* By queue: the number of the channel that it shares with another queue, or
  * TRACE_NONE. Numbers are below the count of queues. The caller frees the
  * array; it is NULL if no channel is shared. */

@@ -91,10 +91,13 @@ void host_keep_step(struct host_thread *thread, int64_t date_ns)
     agenda_sleep(thread->actor);
 }
 
-static bool holds_lock(const struct sim *sim, const struct trace_call *call)
+static bool holds_lock(const struct host_thread *thread,
+                       const struct trace_call *call)
 {
-    return sim->holds_lock && (call->flags & TRACE_BLOCKING) &&
-           (call->op == TRACE_READ || call->op == TRACE_WRITE);
+    return thread->sim->holds_lock &&
+           (sim_uploads(thread->sim, thread->call) ||
+            ((call->flags & TRACE_BLOCKING) &&
+             (call->op == TRACE_READ || call->op == TRACE_WRITE)));
 }
 
 /* Moves the date on by a cost of the call, and by any wait for the lock. */
@@ -106,7 +109,7 @@ static bool pay(struct host_thread *thread, const struct trace_call *call,
     if (needs_lock && !lock_take(thread, date_ns))
         return false;
     *date_ns = sim_date((double)*date_ns + cost_ns);
-    if (needs_lock && !holds_lock(thread->sim, call))
+    if (needs_lock && !holds_lock(thread, call))
         lock_release(thread, *date_ns, false);
     return true;
 }
@@ -118,6 +121,17 @@ static double cost_ns_of(const struct sim *sim, uint32_t index)
 
     return sim_is_held(sim, index) ? MIN(cost_ns, sim->device->host.held_ns)
                                    : cost_ns;
+}
+
+/* The command processor wakes the thread when the buffers have moved. */
+static bool await_upload(struct host_thread *thread, int64_t *date_ns)
+{
+    thread->blocked_on = thread->call;
+    for (thread->awaits_upload = true; thread->awaits_upload;)
+        if (!agenda_sleep(thread->actor))
+            return false;
+    *date_ns = sim_now_ns(thread->sim);
+    return true;
 }
 
 /* Moves the date on to when the thread leaves a call that it has paid for. */
@@ -134,9 +148,9 @@ static bool block(struct host_thread *thread, const struct trace_call *call,
     int64_t noticed_ns;
 
     if (awaited == TRACE_NONE)
-        return true;
+        return !sim_uploads(sim, thread->call) || await_upload(thread, date_ns);
     /* The wait within a blocking command takes the lock again. */
-    if (is_blocking && sim->shares_lock && !holds_lock(sim, call) &&
+    if (is_blocking && sim->shares_lock && !holds_lock(thread, call) &&
         !pay(thread, call, sim->device->host.finish_ns, date_ns))
         return false;
     if (stirs)
@@ -179,7 +193,7 @@ static bool make_call(struct host_thread *thread, int64_t *date_ns)
         flush(sim, call, *date_ns);
     if (!block(thread, call, date_ns))
         return false;
-    if (holds_lock(sim, call))
+    if (holds_lock(thread, call))
         lock_release(thread, *date_ns, true);
     times->returned_ns = *date_ns;
     progress_note_return(sim, index);

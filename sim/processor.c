@@ -172,6 +172,11 @@ void processor_issue(struct sim *sim, uint32_t index)
         end_migration(sim, index);
         return;
     }
+    if (sim_uploads(sim, index)) {
+        sim->threads[call->thread].awaits_upload = false;
+        agenda_wake(sim->threads[call->thread].actor,
+                    agenda_now_ns(sim->agenda));
+    }
     job = take_job(sim, index, TRACE_NONE, trace_device_of(sim->trace, call));
     progress_charge(sim, index, TIMELINE_MOVE, sim_now_ns(sim));
     times->alone_ns = sim_date(plan_job(sim, job));

@@ -92,6 +92,7 @@ struct sim *sim_new(const struct sim_input *input)
                      .threads = g_new(struct host_thread, trace->threads->len),
                      .devices = g_new(struct sim_device, trace->devices->len),
                      .driver_edges = driver_edges(input->device, trace),
+                     .uploads = driver_uploads(input->device, trace),
                      .copy_rates = host_caches_rates(input->device, trace),
                      .channels = driver_shared_channels(input->device, trace),
                      .last_in_channel = trace_new_indices(trace->queues->len),
@@ -132,6 +133,7 @@ void sim_free(struct sim *sim)
     g_free(sim->threads);
     g_free(sim->devices);
     g_free(sim->driver_edges);
+    g_free(sim->uploads);
     g_free(sim->holds);
     g_free(sim->next_in_thread);
     g_free(sim->previous_in_queue);

@@ -50,6 +50,7 @@ struct host_thread {
     uint32_t blocked_on, next_waiter;
     GList in_line; /* for the lock */
     int64_t lined_up_ns;
+    bool awaits_upload;
 };
 
 struct lock {
@@ -88,6 +89,7 @@ struct sim {
     struct sim_device *devices;
     /* By call. Each is NULL where the trace or the driver has no use for it. */
     uint32_t *driver_edges;
+    bool *uploads;
     struct driver_hold *holds;
     uint32_t *next_in_thread, *previous_in_queue, *next_in_queue;
     int64_t *flushed_ns;
@@ -133,6 +135,11 @@ static inline bool sim_is_held(const struct sim *sim, uint32_t call)
 {
     return sim->holds && sim->holds[call].user_event != TRACE_NONE &&
            sim->holds[call].user_event != call;
+}
+
+static inline bool sim_uploads(const struct sim *sim, uint32_t call)
+{
+    return sim->uploads && sim->uploads[call];
 }
 
 /* host.c */

@@ -127,6 +127,30 @@ TEST(a_thread_that_comes_straight_back_keeps_the_lock_for_a_while)
             cases[i].launch_us);
 }
 
+#define FIRST_USE                                                              \
+    "buffer z size=1MB initialised\nlaunch q k\nb = launch q k args=z\n"
+
+static int64_t first_use_returns_us(const char *settings, const char *calls)
+{
+    return times_of(run_on(settings, calls), "b")->returned_ns / US;
+}
+
+TEST(the_first_launch_on_host_data_waits_for_its_queue_and_the_copy)
+{
+    const char *waits = LOCKED " driver.first_use=waits";
+    int64_t start_us = times_of(run_on(waits, FIRST_USE), "b")->start_ns / US;
+
+    assert_true(start_us >= 200);
+    assert_int_equal(first_use_returns_us(waits, FIRST_USE), start_us);
+    assert_int_equal(launch_beside_us(waits, FIRST_USE), start_us);
+    assert_int_equal(
+        first_use_returns_us(waits, FIRST_USE "b = launch q k args=z\n"),
+        start_us);
+    assert_int_equal(first_use_returns_us(LOCKED, FIRST_USE), 0);
+    assert_int_equal(
+        first_use_returns_us(waits, "u = user-event\n" FIRST_USE "set u\n"), 0);
+}
+
 TEST(the_lock_is_not_kept_against_a_thread_that_must_go_first)
 {
     assert_int_equal(run_on(LOCKED,
@@ -179,6 +203,8 @@ void test_host_memory(struct tally *tally)
             the_lock_is_not_kept_against_a_thread_that_must_go_first),
         cmocka_unit_test(
             a_thread_that_comes_straight_back_keeps_the_lock_for_a_while),
+        cmocka_unit_test(
+            the_first_launch_on_host_data_waits_for_its_queue_and_the_copy),
         cmocka_unit_test(posing_as_a_slower_host_stretches_work_but_not_sleep),
     };
 

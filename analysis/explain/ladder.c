@@ -78,11 +78,12 @@ static bool has_driver_added_order(const struct explain_run *run)
     const struct device *device = run->launches->device;
     g_autofree uint32_t *edges = driver_edges(device, run->trace);
     g_autofree uint32_t *channels = driver_shared_channels(device, run->trace);
+    g_autofree bool *uploads = driver_uploads(device, run->trace);
 
     for (uint32_t i = 0; i < run->trace->calls->len; i++)
         if (edges[i] != TRACE_NONE)
             return true;
-    return channels || device->driver.waits_for_flush;
+    return channels || uploads || device->driver.waits_for_flush;
 }
 
 static struct timeline *simulate(const struct explain_run *run,
@@ -127,7 +128,7 @@ bool ladder_climb(const struct explain_run *run, const struct order *needs,
 
     lenient.driver.overlaps = true;
     lenient.driver.marker_is_barrier = lenient.driver.waits_for_flush = false;
-    lenient.driver.free_waits = false;
+    lenient.driver.free_waits = lenient.driver.first_use_waits = false;
     lenient.processor.channels = MAX(1, run->trace->queues->len);
     for (enum ladder_rung rung = 0; rung < LADDER_RUNGS; rung++)
         ladder->times_ns[rung] = run->timeline->makespan_ns;

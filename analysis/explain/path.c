@@ -238,6 +238,11 @@ static void leave_returned(struct walk *walk)
     int64_t enqueued_ns = times_of(walk, walk->at)->enqueued_ns;
     uint32_t awaited = walk->at;
 
+    /* A launch can keep its thread until its buffers have moved. */
+    if (call->op == TRACE_LAUNCH && walk->date_ns > enqueued_ns) {
+        go(walk, walk->at, STARTED, PATH_BLOCKED);
+        return;
+    }
     if (!trace_blocks_host(call))
         awaited = trace_is_command(call->op) ? TRACE_NONE
                                              : walk->driver_edges[walk->at];

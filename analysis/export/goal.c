@@ -156,7 +156,8 @@ static void describe(struct schedule *schedule, uint32_t index)
                            is_command && done_ns > times->end_ns};
     parts[PART_WAKE] = (struct operation){
         done_ns, MAX(0, times->returned_ns - done_ns), 0,
-        trace_blocks_host(call) || times->returned_ns > times->enqueued_ns};
+        trace_blocks_host(call) ||
+            (!is_command && times->returned_ns > times->enqueued_ns)};
 }
 
 /* Cpu 0 is for operations that take no time. */

@@ -179,6 +179,7 @@ void host_buffers(struct bench *bench)
         ONCE("launch+finish", PLAIN),
         SIZES("create+launch.new+finish+free", PLAIN, 256 * KIB, 8 * MIB, 2),
         ONCE("create+launch.slow.new+free+finish", PLAIN),
+        ONCE("create.filled+launch.slow+launch.new+finish+free", PLAIN),
         SIZES("create.pinned+map.new+unmap.new+finish+free", PLAIN, 64 * KIB,
               4 * MIB, 64),
         SIZES("create.adopted+launch.new+finish+free", PLAIN, 64 * KIB, 4 * MIB,

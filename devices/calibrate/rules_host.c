@@ -273,11 +273,12 @@ FIGURE(free_share)
     return curve_at_most(1, curve_last(&freed).y / curve_last(&made).y);
 }
 
-FIGURE(free_waits)
+/* Whether the third call takes most of a round that has a slow kernel. */
+FIGURE(third_waits)
 {
-    const char *round = "round=create+launch.slow.new+free+finish";
-    double share = rows_value(rows, "buffers", NULL, "%s timed=call3", round) /
-                   rows_value(rows, "buffers", NULL, "%s timed=round", round);
+    double share =
+        rows_value(rows, "buffers", NULL, "round=%s timed=call3", rule->words) /
+        rows_value(rows, "buffers", NULL, "round=%s timed=round", rule->words);
 
     return isnan(share) ? share : share > 0.5;
 }
@@ -392,6 +393,11 @@ const struct rule rules_host[] = {
             "buffers over host memory, by size", 20),
     BUFFERS("host.free_share", free_share, NULL,
             "releasing a large buffer, against making it", 0.5),
-    BUFFERS("driver.free", free_waits, NULL,
+    BUFFERS("driver.free", third_waits, "create+launch.slow.new+free+finish",
             "whether releasing a buffer waits for its kernel", false),
+    BUFFERS(
+        "driver.first_use", third_waits,
+        "create.filled+launch.slow+launch.new+finish+free",
+        "whether the first launch on host data waits for the kernel before it",
+        true),
     {0}};

@@ -18,12 +18,13 @@ enum flag {
     BUFFERS = 1 << 8,
     NEW = 1 << 9,
     PINNED = 1 << 10,
-    ADOPTED = 1 << 11
+    ADOPTED = 1 << 11,
+    FILLED = 1 << 12
 };
 
 static const char *const flag_words[] = {
-    "event", "after", "other",   "blocking", "pageable", "cold",
-    "long",  "slow",  "buffers", "new",      "pinned",   "adopted"};
+    "event", "after",   "other", "blocking", "pageable", "cold",  "long",
+    "slow",  "buffers", "new",   "pinned",   "adopted",  "filled"};
 
 #define STEP(name)                                                             \
     static void name(struct step_scene *scene, unsigned flags G_GNUC_UNUSED)
@@ -179,8 +180,10 @@ STEP(create)
         bench->context,
         flags & PINNED    ? CL_MEM_ALLOC_HOST_PTR
         : flags & ADOPTED ? CL_MEM_USE_HOST_PTR
+        : flags & FILLED  ? CL_MEM_COPY_HOST_PTR
                           : 0,
-        scene->bytes, flags & ADOPTED ? scene->pageable.start : NULL, &status);
+        scene->bytes, flags & (ADOPTED | FILLED) ? scene->pageable.start : NULL,
+        &status);
     bench_check(bench, status, "creating a buffer");
 }
 
