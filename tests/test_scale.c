@@ -83,7 +83,7 @@ static const char *make_tasks(int declared)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     g_autoptr(GString) text = g_string_new(
-        "queue q\nkernel k groups=8 group-size=128 time=9us access=rrb\n");
+        "queue q\nkernel k groups=8 group-size=128 time=40us access=rrb\n");
 
     for (int i = 0; i < 5000; i++)
         g_string_append_printf(text, "%sbuffer b%d size=4KiB%s\n",
