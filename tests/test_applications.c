@@ -33,20 +33,20 @@ static void score(const char *set, const char *route, double percent, int count)
 
 TEST(applications_recorded_on_pocl_are_predicted_for_an_h100)
 {
-    score("tuning", "pocl", 8, 106);
+    score("tuning", "pocl", 9.1, 106);
 }
 
 TEST(applications_recorded_on_an_h100_are_replayed_for_it)
 {
     score("tuning", "shim", 5.7, 106);
-    score("tuning", "layer", 6.8, 43);
-    score("tuning", "warm", 5.4, 43);
+    score("tuning", "layer", 5.6, 43);
+    score("tuning", "warm", 4.3, 43);
 }
 
 TEST(applications_recorded_on_pocl_are_predicted_for_an_h200)
 {
     assert_contains(scored("times", "tuning/pocl", "tuning/h200.csv",
-                           calibrated(MEASURED "/h200.csv"), 10.5),
+                           calibrated(MEASURED "/h200.csv"), 11.4),
                     "43 applications");
 }
 
@@ -61,17 +61,38 @@ static void score_held_out(const char *gpu, const double percents[5])
         assert_contains(scored("times", format("unseen/%s/%s", gpu, routes[i]),
                                format("unseen/%s/times.csv", gpu), device,
                                percents[i]),
-                        "34 applications");
+                        "36 applications");
     assert_contains(scored("advice", "unseen/advice/pocl",
                            format("unseen/%s/advice.csv", gpu), device,
                            percents[4]),
-                    " of 6 within 5%");
+                    " of 14 within 5%");
 }
 
 TEST(held_out_applications_keep_their_published_errors)
 {
-    score_held_out("h100", (double[]){17.5, 8.2, 8.3, 8.7, 5.3});
-    score_held_out("h200", (double[]){16.5, 10, 9.5, 8, 4});
+    score_held_out("h100", (double[]){15.7, 8.7, 8.8, 8, 5.3});
+    score_held_out("h200", (double[]){16.6, 7.5, 8.4, 6.9, 4.9});
+}
+
+TEST(studied_applications_keep_their_published_errors)
+{
+    static const struct {
+        const char *gpu, *route;
+        double percent;
+    } cases[] = {{"h100", "../pocl", 11.1}, {"h100", "shim", 5.9},
+                 {"h100", "warm", 6},       {"h200", "../pocl", 11.3},
+                 {"h200", "shim", 8.6},     {"h200", "warm", 5.4}};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        const char *folder = format("studied/%s", cases[i].gpu);
+
+        assert_contains(
+            scored("times", format("%s/%s", folder, cases[i].route),
+                   format("%s/times.csv", folder),
+                   calibrated(format(RECORDINGS "/%s/calibration.csv", folder)),
+                   cases[i].percent),
+            "30 applications");
+    }
 }
 
 TEST(the_top_advice_gains_what_is_predicted)
@@ -144,6 +165,7 @@ void test_applications(struct tally *tally)
         cmocka_unit_test(
             applications_recorded_on_pocl_are_predicted_for_an_h200),
         cmocka_unit_test(held_out_applications_keep_their_published_errors),
+        cmocka_unit_test(studied_applications_keep_their_published_errors),
         cmocka_unit_test(the_top_advice_gains_what_is_predicted),
         cmocka_unit_test(the_shipped_devices_match_their_own_hosts),
         cmocka_unit_test(on_pocl_markers_gain_what_is_predicted),
