@@ -156,6 +156,20 @@ TEST(the_host_is_blamed_only_while_nothing_else_is_in_the_way)
         assert_int_equal(explanation->host_waits_ns[i], expected_us[i] * US);
 }
 
+TEST(the_serial_rung_is_not_held_up_by_a_call_that_blocks_in_the_driver)
+{
+    assert_true(g_str_has_prefix(
+        ladder_of(PLAIN " driver.first_use=waits",
+                  OBJECTS "buffer s size=200kB initialised\nlaunch r full\n"
+                          "launch q full args=s\nwrite o x pinned\n"),
+        "600 "));
+    assert_true(g_str_has_prefix(
+        ladder_of(PLAIN " driver.calls=locked driver.blocking=locked", OBJECTS
+                  "launch r k\nlaunch q k\nfinish q\nlaunch q k\n"
+                  "thread other\nthink 350us\nread o x pinned blocking\n"),
+        "1000 "));
+}
+
 TEST(each_rung_takes_away_one_kind_of_order)
 {
     /* A second queue hides the read, a lenient driver the second write, and the
@@ -443,6 +457,8 @@ void test_explain(struct tally *tally)
             a_flush_that_follows_a_poll_of_its_command_ends_the_walk),
         cmocka_unit_test(
             the_host_is_blamed_only_while_nothing_else_is_in_the_way),
+        cmocka_unit_test(
+            the_serial_rung_is_not_held_up_by_a_call_that_blocks_in_the_driver),
         cmocka_unit_test(each_rung_takes_away_one_kind_of_order),
         cmocka_unit_test(the_data_rung_keeps_the_waits_that_the_host_may_need),
         cmocka_unit_test(a_kernel_that_names_no_buffer_may_touch_anything),

@@ -124,18 +124,23 @@ bool ladder_climb(const struct explain_run *run, const struct order *needs,
     g_autoptr(Order) serial = is_serial_already(run) ? NULL : serialise(run);
     /* The same hardware and the same costs, under a driver that adds no order.
      */
-    struct device lenient = *device;
+    struct device lenient;
+    struct device in_turn = *device;
 
+    /* On these rungs a command can follow one that is called later, so its call
+     * must keep no thread from that. */
+    in_turn.driver.first_use_waits = in_turn.driver.holds_lock = false;
+    lenient = in_turn;
     lenient.driver.overlaps = true;
     lenient.driver.marker_is_barrier = lenient.driver.waits_for_flush = false;
-    lenient.driver.free_waits = lenient.driver.first_use_waits = false;
+    lenient.driver.free_waits = false;
     lenient.processor.channels = MAX(1, run->trace->queues->len);
     for (enum ladder_rung rung = 0; rung < LADDER_RUNGS; rung++)
         ladder->times_ns[rung] = run->timeline->makespan_ns;
     ladder->times_ns[LADDER_BOUND] = bound_ns(run, &ladder->resource);
     *permitted = NULL;
     if ((serial &&
-         !time_rung(run, serial, device, LADDER_SERIAL, ladder, error)) ||
+         !time_rung(run, serial, &in_turn, LADDER_SERIAL, ladder, error)) ||
         !time_rung(run, needs, &lenient, LADDER_DATA, ladder, error))
         return false;
     return !has_driver_added_order(run) ||
