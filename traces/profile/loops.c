@@ -38,6 +38,7 @@ static const struct builtin *builtin_of(LLVMValueRef value)
 
 /* The driver works it out as a product, and cannot tell that it is safe from
  * overflow. */
+/* NOLINTNEXTLINE(misc-no-recursion): `steps` bounds it */
 static bool is_from_global_size(LLVMValueRef value, unsigned steps)
 {
     const struct builtin *builtin = builtin_of(value);
@@ -95,6 +96,7 @@ static bool is_counter(const struct loop *loop, LLVMValueRef value)
 /* Whether an address follows from a counter, but cannot be kept as a pointer
  * that moves on. The compiler then ends the loop by a sum of that counter, in
  * which the assembler finds no count of trips. */
+/* NOLINTNEXTLINE(misc-no-recursion): `steps` bounds it */
 static bool needs_counter(const struct loop *loop, LLVMValueRef value,
                           bool is_uneven, unsigned steps)
 {
