@@ -199,6 +199,8 @@ static int64_t undelayed_ns(int64_t span_ns, struct spool_gap one,
 static uint32_t find_parent(const struct converter *converter, int64_t born_ns,
                             const struct spool_call *record)
 {
+    /* Its waits for a core may have come before the sleep. */
+    int64_t working_ns = record->entered_ns - record->think_ns;
     uint32_t parent = converter->sources->len;
 
     while (parent-- > 0 &&
@@ -210,7 +212,7 @@ static uint32_t find_parent(const struct converter *converter, int64_t born_ns,
         const struct thread *waker =
             thread_at(converter, converter->unblocked[i]);
 
-        if (waker->unblocked_ns <= born_ns + MAX_REACTION_NS &&
+        if (waker->unblocked_ns <= working_ns + MAX_REACTION_NS &&
             source_of(converter, waker->unblocked_call)->record->entered_ns <=
                 born_ns &&
             waker->unblocked_ns > returned_ns(converter, parent))
